@@ -1,0 +1,9 @@
+"""The error that every entry point shows as it is."""
+
+
+class InputError(ValueError):
+    """Something that the user can put right. The message is one sentence that names the cause."""
+
+
+class MostlyDamageError(InputError):
+    """A mask that looks inverted. Each entry point adds how to invert it, and how to insist."""

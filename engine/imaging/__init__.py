@@ -1,0 +1,1 @@
+"""Walls, marks and fills: reading, writing and colour."""

@@ -1,0 +1,79 @@
+"""Restored pixels, laid sparsely over a wall."""
+
+import tempfile
+import threading
+import weakref
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.imaging.outlines import pack, unpack
+from engine.imaging.rects import Mask, Pixels, Rect, paste
+from engine.imaging.wall import Wall
+
+
+class Shelf:
+    """A scratch file for the pixels of a fill, which may be too many for memory."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the shelf)
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def put(self, data: bytes) -> tuple[int, int]:
+        with self._lock:
+            return self._file.seek(0, 2), self._file.write(data)
+
+    def get(self, place: tuple[int, int]) -> bytes:
+        with self._lock:
+            self._file.seek(place[0])
+            return self._file.read(place[1])
+
+
+class FilledTile:
+    """The values of the filled pixels in one tile, N×channels, in the file's own depth."""
+
+    def __init__(self, shelf: Shelf, mask: Mask, values: Pixels) -> None:
+        self._shelf, self._shape, self._dtype = shelf, (mask.shape[0], mask.shape[1]), values.dtype
+        self._mask, self._values = shelf.put(pack(mask)), shelf.put(values.tobytes())
+        self.area = len(values)
+
+    @property
+    def mask(self) -> Mask:
+        return unpack(self._shelf.get(self._mask), self._shape)
+
+    @property
+    def values(self) -> Pixels:
+        return np.frombuffer(self._shelf.get(self._values), self._dtype).reshape(self.area, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    wall: Wall
+    tiles: Mapping[Rect, FilledTile]  # by grid tile, cut to the wall's bounds
+
+    @property
+    def area(self) -> int:
+        return sum(tile.area for tile in self.tiles.values())
+
+    def near(self, rect: Rect) -> dict[Rect, FilledTile]:
+        frames = (tile & self.wall.bounds for tile in rect.tiles())
+        return {frame: self.tiles[frame] for frame in frames if frame in self.tiles}
+
+    def read(self, rect: Rect) -> Pixels:
+        """The restored wall. This is the only place where a wall's pixels are replaced."""
+        pixels = self.wall.read(rect).copy()
+        for frame, tile in self.near(rect).items():
+            rows, columns = np.nonzero(tile.mask)
+            rows, columns = rows + frame.top - rect.top, columns + frame.left - rect.left
+            inside = (rows >= 0) & (rows < rect.height) & (columns >= 0) & (columns < rect.width)
+            pixels[rows[inside], columns[inside], : self.wall.colour.channels] = tile.values[inside]
+        return pixels
+
+    def mask(self, rect: Rect) -> Mask:
+        """The pixels that are not original."""
+        mask = np.zeros(rect.shape, np.bool_)
+        for frame, tile in self.near(rect).items():
+            paste(tile.mask, frame, mask, rect)
+        return mask

@@ -1,0 +1,130 @@
+"""What the user drew or imported, in layers, rasterised by rectangle."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.imaging.outlines import Outline
+from engine.imaging.raster import dilate
+from engine.imaging.rects import Mask, Rect, reading_order
+
+# Any other layer is a class of damage.
+DAMAGE = "damage"  # the only class, where the user has made no list of them
+LOCKED = "locked"
+ACCEPTED = "accepted"
+REVERTED = "reverted"
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """An outline, added to some layers and erased from others."""
+
+    outline: Outline
+    adds: frozenset[str] = frozenset({DAMAGE})
+    erases: frozenset[str] = frozenset()
+
+    @cached_property
+    def footprint(self) -> NDArray[np.int64]:
+        """N×4 rectangles that together cover the outline."""
+        return np.array(self.outline.footprint(), np.int64).reshape(-1, 4)
+
+    @cached_property
+    def bounds(self) -> Rect:
+        return Rect.around(self.outline.footprint() or [Rect(0, 0, 0, 0)])
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """Widens all that is in some layers so far."""
+
+    radius: int
+    layers: frozenset[str] = frozenset({DAMAGE})
+
+
+def meeting(rects: NDArray[np.int64], rect: Rect) -> Mask:
+    """Which of N×4 `rects` overlap `rect`."""
+    return np.logical_and(rects[:, :2] < rect[2:], rects[:, 2:] > rect[:2]).all(axis=1)
+
+
+@dataclass(frozen=True)
+class Marks:
+    steps: tuple[Mark | Growth, ...] = ()
+    restored: frozenset[str] = frozenset({DAMAGE})  # other classes are only recorded
+
+    def damage(self, rect: Rect) -> Mask:
+        """Pixels whose own values must not be used."""
+        return self.read(rect, self.restored)
+
+    def to_fill(self, rect: Rect) -> Mask:
+        return self.damage(rect) & ~self.read(rect, (LOCKED, REVERTED))
+
+    def read(self, rect: Rect, layers: Iterable[str]) -> Mask:
+        """The union of `layers`."""
+        layers, frame = frozenset(layers), rect.grown(self.spread)
+        planes: dict[str, Mask] = {}
+        for step in self.near(rect):
+            if isinstance(step, Growth):
+                planes |= {
+                    name: dilate(planes[name], step.radius) for name in step.layers & planes.keys()
+                }
+                continue
+            adds, erases = step.adds & layers, step.erases & planes.keys()
+            if not adds and not erases:
+                continue
+            part = step.bounds & frame
+            outline, index = step.outline.read(part), part.within(frame)
+            for name in erases:
+                planes[name][index] &= ~outline
+            for name in adds:
+                planes.setdefault(name, np.zeros(frame.shape, np.bool_))[index] |= outline
+        union = np.zeros(rect.shape, np.bool_)
+        for plane in planes.values():
+            union |= plane[rect.within(frame)]
+        return union
+
+    def near(self, rect: Rect) -> tuple[Mark | Growth, ...]:
+        """The steps that can affect `rect`, in order."""
+        frame = rect.grown(self.spread)
+        steps = (self.steps[i] for i in np.flatnonzero(meeting(self._bounds, frame)))
+        found = tuple(
+            s for s in steps if isinstance(s, Growth) or meeting(s.footprint, frame).any()
+        )
+        return found if any(isinstance(step, Mark) for step in found) else ()
+
+    def tiles(self, bounds: Rect, layers: Iterable[str]) -> list[Rect]:
+        """The tiles of `bounds` in which `layers` may have something."""
+        layers = frozenset(layers)
+        marks = [step for step in self.steps if isinstance(step, Mark) and step.adds & layers]
+        rects = (Rect(*row).grown(self.spread) for mark in marks for row in mark.footprint.tolist())
+        return sorted({t & bounds for r in rects for t in (r & bounds).tiles()}, key=reading_order)
+
+    def changes_since(self, earlier: "Marks") -> NDArray[np.int64]:
+        """N×4 rectangles, outside which the two have the same pixels to restore."""
+        pairs = zip(self.steps, earlier.steps, strict=False)
+        shared = next(
+            (i for i, (a, b) in enumerate(pairs) if a is not b),
+            min(len(self.steps), len(earlier.steps)),
+        )
+        differing = self.steps[shared:] + earlier.steps[shared:]
+        layers = set(self.restored ^ earlier.restored)
+        layers.update(*(step.layers for step in differing if isinstance(step, Growth)))
+        marks = [step for step in differing if isinstance(step, Mark)]
+        marks += [
+            step for step in self.steps[:shared] if isinstance(step, Mark) and step.adds & layers
+        ]
+        rects = np.concatenate([np.zeros((0, 4), np.int64), *(mark.footprint for mark in marks)])
+        return rects + np.array([-1, -1, 1, 1]) * max(self.spread, earlier.spread)
+
+    @cached_property
+    def spread(self) -> int:
+        """How far growth can carry a mark."""
+        return sum(step.radius for step in self.steps if isinstance(step, Growth))
+
+    @cached_property
+    def _bounds(self) -> NDArray[np.int64]:
+        everywhere = Rect(0, 0, 0, 0).grown(2**40)
+        rects = [step.bounds if isinstance(step, Mark) else everywhere for step in self.steps]
+        return np.array(rects, np.int64).reshape(-1, 4)

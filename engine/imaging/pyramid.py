@@ -1,0 +1,71 @@
+"""Any picture at any power-of-two scale. Level n is 2**n times smaller than level 0."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+
+from engine.caching import Recent
+from engine.imaging.fill import Fill
+from engine.imaging.raster import shrink
+from engine.imaging.rects import TILE, Pixels, Rect
+
+FINE_TILES_KEPT, COARSE_TILES_KEPT = 96, 192
+
+
+@dataclass(frozen=True)
+class Layer:
+    read: Callable[[Rect], Pixels]
+    # Equal for two reads only if they give the same pixels; None where an overlay has nothing.
+    state: Callable[[Rect], Hashable]
+
+    @staticmethod
+    def of(fill: Fill) -> "Layer":
+        return Layer(fill.read, lambda rect: (fill.wall, *fill.near(rect).values()))
+
+
+def top_level(bounds: Rect, side: int = TILE) -> int:
+    """The first level at which the picture fits in a square of `side`."""
+    return ((max(bounds.shape) - 1) // side).bit_length()
+
+
+class Pyramid:
+    """A tile is made from the four below it, so a small change costs one tile at each level."""
+
+    def __init__(self, bounds: Rect) -> None:
+        self.bounds = bounds
+        self._fine: Recent[Hashable, Pixels] = Recent(FINE_TILES_KEPT)
+        self._coarse: Recent[Hashable, Pixels] = Recent(COARSE_TILES_KEPT)
+        self._lock = threading.RLock()
+
+    def state(self, layer: Layer, level: int, tile: Rect) -> Hashable:
+        return layer.state(tile.enlarged(2**level) & self.bounds)
+
+    def tile(self, layer: Layer, level: int, tile: Rect) -> Pixels:
+        """A grid square of that level, cut to the picture's edge."""
+        state = self.state(layer, level, tile)
+        if state is None:
+            return np.zeros((*(tile & self.bounds.reduced(2**level)).shape, 4), np.uint8)
+        if level == 0:
+            return layer.read(tile & self.bounds)
+        cache = self._fine if level == 1 else self._coarse
+        with self._lock:
+            return cache.get((level, tile, state), partial(self._reduced, layer, level, tile))
+
+    def overview(self, layer: Layer, side: int) -> Pixels:
+        """The whole picture, at most `side` px long."""
+        level = top_level(self.bounds, side)
+        return self._joined(layer, level, self.bounds.reduced(2**level))
+
+    def _reduced(self, layer: Layer, level: int, tile: Rect) -> Pixels:
+        below = tile.enlarged(2) & self.bounds.reduced(2 ** (level - 1))
+        return shrink(self._joined(layer, level - 1, below), 2)
+
+    def _joined(self, layer: Layer, level: int, rect: Rect) -> Pixels:
+        rows = groupby(rect.tiles(), lambda tile: tile.top)
+        return np.vstack(
+            [np.hstack([self.tile(layer, level, tile) for tile in row]) for _, row in rows]
+        )

@@ -1,0 +1,53 @@
+"""The one reader: every picture and every mask comes in through `decode`."""
+
+from pathlib import Path
+
+import numpy as np
+import pyvips
+
+from engine.errors import InputError
+from engine.imaging.rects import Pixels, Rect
+
+LOADERS = ("jpegload", "pngload", "webpload", "tiffload")
+MAX_PIXELS = 4_000_000_000
+PAINT_CHANNELS = {"b-w": 1, "grey16": 1, "srgb": 3, "rgb": 3, "rgb16": 3, "cmyk": 4}
+
+pyvips.cache_set_max(0)  # cached operations would hold every picture's scratch file open
+
+
+def decode(path: Path) -> pyvips.Image:
+    """The upright picture, unpacked into a scratch file so that any part is quick to read."""
+    image = header(path)
+    if image.format not in ("uchar", "ushort") or image.interpretation not in PAINT_CHANNELS:
+        raise InputError(f"{path.name} is not grey, RGB or CMYK at 8 or 16 bits a channel.")
+    if image.width * image.height > MAX_PIXELS:
+        raise InputError(f"{path.name} is larger than the limit of {MAX_PIXELS // 10**6:,} MP.")
+    unpacked = pyvips.Image.new_temp_file("%s.v")
+    try:
+        image.write(unpacked)
+    except pyvips.Error as error:
+        full = "No space left" in str(error)
+        cause = "does not fit in the temporary folder" if full else "is truncated or corrupt"
+        raise InputError(f"{path.name} {cause}.") from error
+    return unpacked.autorot()
+
+
+def header(path: Path) -> pyvips.Image:
+    """The picture, not yet decoded."""
+    if not path.is_file():
+        raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
+    unreadable = InputError(f"{path.name} is not a whole JPEG, PNG, WebP or TIFF picture.")
+    try:
+        # A source, because libvips reads options from the brackets in a file name.
+        source = pyvips.Source.new_from_file(str(path))
+        image = pyvips.Image.new_from_source(source, "", access="sequential", fail_on="error")
+    except pyvips.Error as error:
+        raise unreadable from error
+    if not image.get("vips-loader").startswith(LOADERS):
+        raise unreadable
+    return image
+
+
+def crop(image: pyvips.Image, rect: Rect) -> Pixels:
+    part = image.crop(rect.left, rect.top, rect.width, rect.height)
+    return np.asarray(part).reshape(*rect.shape, image.bands)
