@@ -1,0 +1,1 @@
+"""Training crops, synthetic damage and painted examples."""
