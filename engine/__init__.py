@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from engine.errors import InputError
     from engine.murals.api import restore, restore_file
 
+__version__ = "0.1.0"
 __all__ = ["InputError", "restore", "restore_file"]
 
 _HOMES = {

@@ -1,5 +1,6 @@
-"""Writing a file whole or not at all."""
+"""Files that can be trusted: written whole or not at all, and known by checksum."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -19,3 +20,8 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,6 +1,13 @@
-"""How long work reports on itself, and how it is cancelled."""
+"""How long work is shared among threads, reports on itself, and is cancelled."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+WORKERS = min(os.cpu_count() or 1, 3)  # each holds a window in memory
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 # Called with the share done, from 0 to 1. It cancels the work by raising.
 Progress = Callable[[float], None]
@@ -13,3 +20,17 @@ def unwatched(done: float) -> None:
 def part_of(progress: Progress, start: float, end: float) -> Progress:
     """The progress of a stage that runs from `start` to `end` of the whole."""
     return lambda done: progress(start + done * (end - start))
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
+) -> Iterator[tuple[Item, Result]]:
+    """Each item with its result, in order. What was yielded before a cancellation is whole."""
+    pool = ThreadPoolExecutor(WORKERS)
+    try:
+        results = pool.map(work, items) if len(items) > 1 else map(work, items)
+        for done, item in enumerate(items):
+            progress(done / len(items))
+            yield item, next(results)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -13,10 +13,12 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from torch import Tensor
 
-from engine.datasets.damage import Picture, missed_damage, paint_damage, plaster_colour
+from engine.datasets.damage import Picture, ground_colour, missed_damage, paint_damage
+from engine.datasets.motifs import paint_motifs
 from engine.datasets.shapes import random_mask
 from engine.errors import InputError
 
+MOTIF_SHARE = 0.15
 CARELESS_SHARE = 0.25  # of crops whose mask misses some of the damage
 
 
@@ -34,7 +36,7 @@ def cut(rng: Generator, picture: NDArray[np.uint8], side: int) -> Picture:
     angle = rng.uniform(0, 360) if rng.random() < 0.3 else 90 * int(rng.integers(4))
     inset = min(side / zoom, height, width) / 2
     centre = np.round(rng.uniform(inset, [width - inset, height - inset]))
-    transform = cv2.getRotationMatrix2D(centre.tolist(), angle, zoom)
+    transform: NDArray[Any] = cv2.getRotationMatrix2D(centre.tolist(), angle, zoom)
     transform[:, 2] += side // 2 - centre
     crop = cv2.warpAffine(
         picture, transform, (side, side), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT
@@ -82,11 +84,14 @@ class MuralBatches(torch.utils.data.Dataset[MuralBatch]):
 
     def _sample(self, rng: Generator) -> tuple[NDArray[np.generic], ...]:
         picture = self.pictures[rng.choice(len(self.pictures), p=self.chances)]
-        damaged = intact = recolour(rng, cut(rng, picture, self.side))
+        intact = recolour(rng, cut(rng, picture, self.side))
+        if rng.random() < MOTIF_SHARE:
+            intact = paint_motifs(rng, intact)
+        damaged = intact
         mask = random_mask(rng, (self.side, self.side))
         unmarked = np.zeros_like(mask)
         if rng.random() < CARELESS_SHARE:
             unmarked = missed_damage(rng, mask)
-            colour = plaster_colour(rng) * (1 if rng.random() < 0.85 else rng.uniform(0.1, 0.8))
+            colour = ground_colour(rng, intact)
             damaged = paint_damage(rng, intact, mask | unmarked, colour, rng.choice([0, 0.5, 0.9]))
         return intact, damaged, mask[..., None], unmarked[..., None]

@@ -5,14 +5,26 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from engine.datasets.shapes import Mask, cracks, flakes, mould, noise
+from engine.datasets.shapes import cracks, flakes, mould, noise
+from engine.imaging.rects import Mask
 
-Picture = NDArray[np.float32]  # H×W×3 sRGB in [0, 1]
+Picture = NDArray[np.floating]  # H×W×3 sRGB in [0, 1]
 
 
 def plaster_colour(rng: Generator) -> Picture:
     warmth = rng.uniform(0, 0.16) * np.array([0, rng.uniform(0.3, 0.6), 1.2])
     return (rng.uniform(0.7, 1.0) - warmth).astype(np.float32)
+
+
+def ground_colour(rng: Generator, picture: Picture) -> Picture:
+    """What shows through a loss: bright plaster, plaster in the wall's own dim light, or a gap."""
+    plaster, paint = plaster_colour(rng), picture.mean(axis=(0, 1))
+    colours = [
+        plaster,
+        paint + (plaster - paint) * rng.uniform(0.3, 0.8),
+        paint * rng.uniform(0.1, 0.5),
+    ]
+    return np.asarray(rng.choice(colours, p=[0.65, 0.27, 0.08]), np.float32)
 
 
 def paint_damage(
@@ -23,7 +35,7 @@ def paint_damage(
     cover = damage.astype(np.float32)
     if softness:
         cover *= cv2.GaussianBlur(cover, (0, 0), softness)
-    painted: Picture = picture + cover[..., None] * (colour + grain[..., None] - picture)
+    painted = picture + cover[..., None] * (colour + grain[..., None] - picture)
     return painted.clip(0, 1)
 
 

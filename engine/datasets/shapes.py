@@ -7,8 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from engine.imaging.rects import Mask
+
 Size = tuple[int, int]  # height, width
-Mask = NDArray[np.bool_]
 
 
 def noise(rng: Generator, size: Size, grain: float, octaves: int = 1) -> NDArray[np.float32]:
@@ -95,6 +96,6 @@ def random_mask(rng: Generator, size: Size) -> Mask:
     makers, chances = list(SHAPES), list(SHAPES.values())
     while True:
         kinds = rng.choice(len(makers), rng.integers(1, 3), p=chances)
-        mask: Mask = np.logical_or.reduce([makers[kind](rng, size) for kind in kinds])
+        mask = np.logical_or.reduce([makers[kind](rng, size) for kind in kinds])
         if 0.03 < mask.mean() < 0.55:
             return mask

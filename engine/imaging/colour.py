@@ -1,10 +1,14 @@
 """Between a file's own values and sRGB or CIELAB, through the file's profile."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyvips
 
+from engine.imaging.converter import Converter
+from engine.imaging.fields import set_blob
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels
 
@@ -36,7 +40,7 @@ class Colour:
     def to_srgb(self, pixels: Pixels) -> Pixels:
         """H×W×3, 8 bit. Alpha is ignored."""
         if self.managed:
-            return np.asarray(self._image(pixels).icc_transform("srgb", embedded=True, depth=8))
+            return self._to_srgb(pixels[..., : self.channels])
         paint = pixels[..., : self.channels]
         eight_bit = paint if self.peak == 255 else rounded(paint * np.float32(1 / 257), np.uint8)
         return (
@@ -48,30 +52,51 @@ class Colour:
         if not self.managed:
             own = srgb @ LUMA if self.channels == 1 else srgb
             return np.asarray(own * np.float32(self.peak / 255))
-        image = pyvips.Image.new_from_array(
-            rounded(srgb[:, None] * 257, np.uint16), interpretation="rgb16"
-        )
-        lab = self._tagged(image.icc_import(input_profile="srgb", pcs="xyz"))
-        exported = lab.icc_export(
-            pcs="xyz", depth=16, **({} if self.profile else {"output_profile": "cmyk"})
-        )
-        return np.asarray(exported).reshape(-1, self.channels) * np.float32(self.peak / 65535)
+        return self._from_srgb(rounded(srgb * 257, np.uint16)) * np.float32(self.peak / 65535)
+
+    def shifted(self, own: Pixels, before: Pixels, after: Pixels) -> Pixels:
+        """`own` (N×channels), moved as its sRGB moves from `before` to `after`.
+
+        What sRGB cannot hold, such as fine levels and colours out of its gamut, is kept.
+        """
+        old, new = np.split(self.from_srgb(np.concatenate([before, after]).clip(0, 255)), 2)
+        return rounded(own + (new - old), self.dtype)
 
     def to_lab(self, pixels: Pixels) -> Pixels:
         """CIELAB under D65."""
-        image = self._image(pixels)
-        return np.asarray(
-            image.icc_import(embedded=True) if self.managed else image.colourspace("lab")
+        return self._to_lab(pixels[..., : self.channels])
+
+    @cached_property
+    def _to_srgb(self) -> Converter:
+        return self._from_own(lambda image: image.icc_transform("srgb", embedded=True, depth=8))
+
+    @cached_property
+    def _to_lab(self) -> Converter:
+        return self._from_own(
+            lambda image: (
+                image.icc_import(embedded=True) if self.managed else image.colourspace("lab")
+            )
         )
 
-    def _image(self, pixels: Pixels) -> pyvips.Image:
-        paint = np.ascontiguousarray(pixels[..., : self.channels])
-        return self._tagged(pyvips.Image.new_from_array(paint, interpretation=self.interpretation))
+    @cached_property
+    def _from_srgb(self) -> Converter:
+        def build(image: pyvips.Image) -> pyvips.Image:
+            xyz = image.copy(interpretation="rgb16").icc_import(input_profile="srgb", pcs="xyz")
+            press = {} if self.profile else {"output_profile": "cmyk"}
+            return self._tagged(xyz).icc_export(pcs="xyz", depth=16, **press)
+
+        return Converter(3, np.dtype(np.uint16), build)
+
+    def _from_own(self, convert: Callable[[pyvips.Image], pyvips.Image]) -> Converter:
+        def build(image: pyvips.Image) -> pyvips.Image:
+            return convert(self._tagged(image.copy(interpretation=self.interpretation)))
+
+        return Converter(self.channels, self.dtype, build)
 
     def _tagged(self, image: pyvips.Image) -> pyvips.Image:
         image = image.copy()
         if self.profile:
-            image.set_type(pyvips.GValue.blob_type, "icc-profile-data", self.profile)
+            set_blob(image, "icc-profile-data", self.profile)
         return image
 
 

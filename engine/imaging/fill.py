@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.imaging.outlines import pack, unpack
+from engine.imaging.provenance import Provenance
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 
@@ -52,6 +53,7 @@ class FilledTile:
 class Fill:
     wall: Wall
     tiles: Mapping[Rect, FilledTile]  # by grid tile, cut to the wall's bounds
+    provenance: Provenance | None = None
 
     @property
     def area(self) -> int:
@@ -65,7 +67,7 @@ class Fill:
         """The restored wall. This is the only place where a wall's pixels are replaced."""
         pixels = self.wall.read(rect).copy()
         for frame, tile in self.near(rect).items():
-            rows, columns = np.nonzero(tile.mask)
+            rows, columns = np.divmod(np.flatnonzero(tile.mask), frame.width)
             rows, columns = rows + frame.top - rect.top, columns + frame.left - rect.left
             inside = (rows >= 0) & (rows < rect.height) & (columns >= 0) & (columns < rect.width)
             pixels[rows[inside], columns[inside], : self.wall.colour.channels] = tile.values[inside]

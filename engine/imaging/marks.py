@@ -46,7 +46,7 @@ class Growth:
 
 def meeting(rects: NDArray[np.int64], rect: Rect) -> Mask:
     """Which of N×4 `rects` overlap `rect`."""
-    return np.logical_and(rects[:, :2] < rect[2:], rects[:, 2:] > rect[:2]).all(axis=1)
+    return np.asarray(((rects[:, :2] < rect[2:]) & (rects[:, 2:] > rect[:2])).all(axis=1))
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,11 @@ class Marks:
         ]
         rects = np.concatenate([np.zeros((0, 4), np.int64), *(mark.footprint for mark in marks)])
         return rects + np.array([-1, -1, 1, 1]) * max(self.spread, earlier.spread)
+
+    @cached_property
+    def layers(self) -> frozenset[str]:
+        """Those that were ever drawn in."""
+        return frozenset().union(*(step.adds for step in self.steps if isinstance(step, Mark)))
 
     @cached_property
     def spread(self) -> int:

@@ -43,7 +43,7 @@ def _marked(mask: Wall, name: str) -> pyvips.Image:
         opacity = mask.image[channels]
         counts = _histogram(opacity)
         if counts[0]:
-            return opacity > _threshold(counts)
+            return opacity > _threshold(opacity, counts)
     paint = mask.image[:channels]
     if channels == 4:
         paint = paint.colourspace("srgb")
@@ -61,7 +61,7 @@ def _marked(mask: Wall, name: str) -> pyvips.Image:
     halftones = counts[strongest // 8 + 1 : strongest * 3 // 4]
     if np.count_nonzero(halftones) > FEW_LEVELS and halftones.sum() > 0.3 * counts.sum():
         raise InputError(f"{name} looks like a photograph, not a mask of white on black.")
-    drawn = contrast > _threshold(counts)
+    drawn = contrast > _threshold(contrast, counts)
     mean = sum(np.average(np.arange(len(each)), weights=each) for each in histograms)
     return drawn if mean > sum(ground) else ~drawn
 
@@ -70,12 +70,14 @@ def _histogram(band: pyvips.Image) -> NDArray[np.int64]:
     return np.asarray(band.hist_find(), np.int64).ravel()
 
 
-def _threshold(counts: NDArray[np.int64]) -> float:
+def _threshold(band: pyvips.Image, counts: NDArray[np.int64]) -> float:
     """Half way to the faintest solid stroke, which is above ringing and splits smoothed edges."""
     levels = np.flatnonzero(counts)
     noise = levels[-1] / 10
     levels = levels[levels > noise]
     if len(levels) > FEW_LEVELS:
-        common = counts[levels] > np.maximum(counts[levels].sum() / 20, 3 * counts[levels - 1])
-        levels = np.append(levels[common], levels[-1])
+        right, below = (band.embed(x, y, band.width, band.height) for x, y in [(-1, 0), (0, -1)])
+        flat = _histogram(((band == right) & (band == below)).ifthenelse(band, 0))
+        flat = np.pad(flat, (0, len(counts)))[levels]
+        levels = np.append(levels[flat > max(flat.sum() / 20, 16)], levels[-1])
     return float(max(levels[0] / 2, noise)) if len(levels) else 0

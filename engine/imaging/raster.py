@@ -18,6 +18,11 @@ def dilate(mask: Mask, radius: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), disc.view(np.uint8)).view(np.bool_)
 
 
+def blanked(pixels: Pixels, mask: Mask) -> Pixels:
+    """A copy that is black under `mask`."""
+    return cv2.copyTo(pixels, (~mask).view(np.uint8)).reshape(pixels.shape)
+
+
 def shrink(pixels: Pixels, factor: int) -> Pixels:
     """The mean of each `factor` px square. The last row and column are repeated to fill theirs."""
     height, width, channels = pixels.shape
@@ -30,3 +35,38 @@ def shrink(pixels: Pixels, factor: int) -> Pixels:
 
 def rounded(values: Pixels, dtype: type[np.integer] | np.dtype[np.integer]) -> Pixels:
     return np.rint(values).clip(0, np.iinfo(dtype).max).astype(dtype)
+
+
+def blur(pixels: Pixels, sigma: float) -> Pixels:
+    return cv2.GaussianBlur(pixels, (0, 0), sigma).reshape(pixels.shape)
+
+
+def blur_within(pixels: Pixels, valid: Mask, sigma: float) -> Pixels:
+    """A blur to which only the `valid` pixels contribute."""
+    weights = valid[..., None].astype(np.float32)
+    return blur(pixels * weights, sigma) / blur(weights, sigma).clip(1e-6)
+
+
+class Places:
+    """The set pixels of a mask. Several times quicker than indexing with the mask itself."""
+
+    def __init__(self, mask: Mask) -> None:
+        self.index, self.width = np.flatnonzero(mask), mask.shape[1]
+
+    def get(self, pixels: Pixels) -> Pixels:
+        """N×C."""
+        return pixels.reshape(len(pixels) * self.width, -1).take(self.index, axis=0)
+
+    def put(self, pixels: Pixels, values: Pixels) -> None:
+        """`pixels` must be contiguous."""
+        pixels.reshape(len(pixels) * self.width, -1)[self.index] = values
+
+
+def nearest_unset(mask: Mask, places: Places) -> Places:
+    """For each of `places`, the nearest pixel that is not in `mask`."""
+    _, labels = cv2.distanceTransformWithLabels(
+        mask.view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    nearest = Places(~mask)
+    nearest.index = np.append(0, nearest.index)[places.get(labels)[:, 0]]
+    return nearest

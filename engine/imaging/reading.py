@@ -26,16 +26,16 @@ def decode(path: Path) -> pyvips.Image:
     try:
         image.write(unpacked)
     except pyvips.Error as error:
-        full = "No space left" in str(error)
-        cause = "does not fit in the temporary folder" if full else "is truncated or corrupt"
-        raise InputError(f"{path.name} {cause}.") from error
+        if "No space left" in str(error):
+            raise InputError(f"{path.name} does not fit in the temporary folder.") from error
+        raise InputError(f"{path.name} is truncated or corrupt.") from error
     return unpacked.autorot()
 
 
 def header(path: Path) -> pyvips.Image:
     """The picture, not yet decoded."""
     if not path.is_file():
-        raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
+        raise InputError(f"There is no file {path}.")
     unreadable = InputError(f"{path.name} is not a whole JPEG, PNG, WebP or TIFF picture.")
     try:
         # A source, because libvips reads options from the brackets in a file name.

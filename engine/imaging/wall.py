@@ -9,6 +9,7 @@ import pyvips
 
 from engine.errors import InputError
 from engine.imaging.colour import INTERPRETATIONS, Colour
+from engine.imaging.fields import blob
 from engine.imaging.reading import PAINT_CHANNELS, crop, decode
 from engine.imaging.rects import Mask, Pixels, Rect
 
@@ -45,9 +46,8 @@ class Wall:
     @cached_property
     def colour(self) -> Colour:
         channels = PAINT_CHANNELS[self.image.interpretation]
-        dtype = np.dtype(np.uint8 if self.image.format == "uchar" else np.uint16)
-        tagged = self.image.get_typeof("icc-profile-data")
-        profile = self.image.get("icc-profile-data") if tagged else b""
+        dtype = np.dtype("uint8" if self.image.format == "uchar" else "uint16")
+        profile = blob(self.image, "icc-profile-data")
         # Editors leave an RGB profile on a picture that they turn grey; viewers ignore it.
         fits = profile[16:20] == PROFILE_SIGNATURES[channels]
         return Colour(channels, dtype, profile if fits else None)
@@ -64,7 +64,7 @@ class Wall:
         return Wall(self.image.crop(rect.left, rect.top, rect.width, rect.height), self.path)
 
     def transparent(self, pixels: Pixels) -> Mask:
-        """Where `pixels` of this wall show no paint, as at the ragged edge of a stitched picture."""
+        """Where `pixels` of this wall show no paint, as at the edge of a stitched picture."""
         if self.has_alpha:
             return np.equal(pixels[..., self.colour.channels], 0)
         return np.zeros(pixels.shape[:2], np.bool_)

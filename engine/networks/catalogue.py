@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.files import checksum
+from engine.imaging.provenance import Method
 
 DEFAULT_MODEL = "swift"
+CLASSICAL = ("patch", "telea")
 MURAL_MODELS = {
     "swift": "A light GAN draws the structure, and the wall's own paint gives the texture.",
     "patch": "Copies from the wall. Nothing is learned.",
@@ -19,8 +22,19 @@ def shipped_weights(name: str | Path) -> Path:
     return folder / f"{name}.safetensors"
 
 
-def check_model(model: str | Path) -> None:
-    if model not in MURAL_MODELS and not Path(model).is_file():
+def weights_of(model: str | Path) -> Path | None:
+    """The file behind a model's name, or None where nothing is learned."""
+    if model in CLASSICAL:
+        return None
+    if model in MURAL_MODELS:
+        return shipped_weights(model)
+    if not Path(model).is_file():
         raise InputError(
             f"{model} is neither a model ({', '.join(MURAL_MODELS)}) nor a weights file."
         )
+    return Path(model)
+
+
+def method_of(model: str | Path) -> Method:
+    weights = weights_of(model)
+    return Method(Path(model).name, checksum(weights) if weights else None)

@@ -1,6 +1,7 @@
 """`swift`: a light generator that works at half resolution and below.
 
-It has no normalisation layers, so a pixel's fill does not depend on the window it is seen in.
+Its only norm is batch norm, which is fixed once trained, so a pixel's fill does not depend on
+the window that it is seen in.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.nn.utils import fuse_conv_bn_eval
 
 from engine.networks.interpolation import enlarge, push_pull
 
@@ -21,19 +23,41 @@ class Prediction(NamedTuple):
     unmarked: Tensor  # the scout's logits
 
 
-def conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
-    layer = nn.Conv2d(inputs, outputs, 3, stride, padding=dilation, dilation=dilation)
-    return nn.Sequential(layer, nn.ReLU(inplace=True))
+class Conv(nn.Module):
+    """Convolution, batch norm and, unless it is `linear`, ReLU."""
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        kernel: int = 3,
+        stride: int = 1,
+        dilation: int = 1,
+        linear: bool = False,
+    ) -> None:
+        super().__init__()
+        padding = dilation * ((kernel - 1) // 2)
+        self.layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
+        self.norm: nn.Module = nn.BatchNorm2d(outputs)
+        self.activation = nn.Identity() if linear else nn.ReLU(inplace=True)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.activation(self.norm(self.layer(features)))
+
+    def fold(self) -> None:
+        """For inference: move the norm into the convolution, where it costs nothing."""
+        if isinstance(self.norm, nn.BatchNorm2d):
+            self.layer, self.norm = fuse_conv_bn_eval(self.layer, self.norm), nn.Identity()
 
 
 class Residual(nn.Module):
     def __init__(self, width: int, dilation: int = 1) -> None:
         super().__init__()
-        self.first = conv(width, width, dilation=dilation)
-        self.second = nn.Conv2d(width, width, 3, padding=1)
+        self.first = Conv(width, width, dilation=dilation)
+        self.second = Conv(width, width, linear=True)
 
     def forward(self, features: Tensor) -> Tensor:
-        return features + self.second(self.first(features))
+        return self.second(self.first(features)).add_(features)
 
 
 class Rise(nn.Module):
@@ -41,11 +65,11 @@ class Rise(nn.Module):
 
     def __init__(self, coarse: int, fine: int) -> None:
         super().__init__()
-        self.narrow = nn.Conv2d(coarse, fine, 1)
-        self.mix = conv(fine, fine)
+        self.narrow = Conv(coarse, fine, kernel=1, linear=True)
+        self.mix = Conv(fine, fine)
 
     def forward(self, coarse: Tensor, skip: Tensor) -> Tensor:
-        merged = skip + enlarge(self.narrow(coarse), skip)
+        merged = enlarge(self.narrow(coarse), skip).add_(skip)
         return merged + self.mix(merged)
 
 
@@ -54,8 +78,8 @@ class Scout(nn.Module):
 
     def __init__(self, width: int = 16) -> None:
         super().__init__()
-        self.stem = nn.Sequential(nn.Conv2d(4, width, 4, 2, padding=1), nn.ReLU(inplace=True))
-        self.context = nn.Sequential(conv(width, 2 * width, stride=2), Residual(2 * width, 2))
+        self.stem = Conv(4, width, kernel=4, stride=2)
+        self.context = nn.Sequential(Conv(width, 2 * width, stride=2), Residual(2 * width, 2))
         self.rise = Rise(2 * width, width)
         self.head = nn.Conv2d(width, 4, 1)
 
@@ -71,14 +95,14 @@ class Swift(nn.Module):
         super().__init__()
         half, quarter, eighth, sixteenth = channels
         self.scout = Scout()
-        self.stem = nn.Sequential(nn.Conv2d(4, half, 6, 2, padding=2), nn.ReLU(inplace=True))
+        self.stem = Conv(4, half, kernel=6, stride=2)
         self.tone = nn.Conv2d(3, half, 1)
         self.descents = nn.ModuleList(
             [
-                nn.Sequential(conv(half, quarter, stride=2), Residual(quarter)),
-                nn.Sequential(conv(quarter, eighth, stride=2), Residual(eighth)),
+                nn.Sequential(Conv(half, quarter, stride=2), Residual(quarter)),
+                nn.Sequential(Conv(quarter, eighth, stride=2), Residual(eighth)),
                 nn.Sequential(
-                    conv(eighth, sixteenth, stride=2), Residual(sixteenth), Residual(sixteenth)
+                    Conv(eighth, sixteenth, stride=2), Residual(sixteenth), Residual(sixteenth)
                 ),
             ]
         )
@@ -99,7 +123,7 @@ class Swift(nn.Module):
     def correction(self, smooth: Tensor, hole: Tensor) -> Tensor:
         tone = F.avg_pool2d(smooth, 8)
         features = self.stem(torch.cat([(smooth - enlarge(tone, smooth)) * 8, hole], dim=1))
-        features = features + self.tone(enlarge(tone - 0.5, features))
+        features = enlarge(self.tone(tone - 0.5), features).add_(features)
         skips = []
         for descent in self.descents:
             skips.append(features)
@@ -107,5 +131,8 @@ class Swift(nn.Module):
         for rise in self.rises:
             features = rise(features, skips.pop())
         # Averaging 2×2 neighbours cancels the checker pattern that a pixel shuffle can paint.
-        shuffled = F.pad(F.pixel_shuffle(self.head(features), 2), (1, 0, 1, 0), mode="replicate")
-        return F.avg_pool2d(shuffled, 2, stride=1) / 8
+        shuffled = F.pad(
+            F.pixel_shuffle(self.head(features) / 32, 2), (1, 0, 1, 0), mode="replicate"
+        )
+        rows = shuffled[..., 1:, :] + shuffled[..., :-1, :]
+        return rows[..., 1:] + rows[..., :-1]

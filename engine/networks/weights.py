@@ -12,7 +12,7 @@ from torch import nn
 
 from engine.errors import InputError
 from engine.files import replacing
-from engine.networks.swift import Swift
+from engine.networks.swift import Conv, Swift
 
 FORMAT = "intonaco-weights-1"
 ARCHITECTURES = {"swift": Swift}
@@ -35,7 +35,10 @@ def load_generator(path: Path) -> Swift:
         generator.load_state_dict(load_file(path))
     except (OSError, SafetensorError, KeyError, ValueError, RuntimeError) as error:
         raise InputError(f"{path.name} is not a weights file from `intonaco train`.") from error
-    return generator.eval().requires_grad_(False)
+    for block in list(generator.eval().modules()):
+        if isinstance(block, Conv):
+            block.fold()
+    return generator.requires_grad_(False)
 
 
 def best_device() -> torch.device:

@@ -45,6 +45,6 @@ class Journal:
             x = np.interp(steps, (0, self.rows[-1]["step"]), (10, PANEL_WIDTH - 10))
             y = np.interp(values, span, (top + PANEL_HEIGHT - 10, top + 24))
             pen.line(np.stack([x, y], axis=1).ravel().tolist(), "firebrick", 2)
-            label = f"{name}: {span[0]:.4g} to {span[1]:.4g}; {values[-1]:.4g} near step {steps[-1]:.0f}"
+            label = f"{name}: {span[0]:.4g} to {span[1]:.4g} up to step {points[-1, 0]:.0f}"
             pen.text((10, top + 6), label, "black")
         return plot

@@ -31,8 +31,8 @@ def best_precision() -> str:
 
 
 def rate_factor(step: int, recipe: Recipe) -> float:
-    """A short ramp, level through the warm-up, then straight down to zero."""
-    return min((step + 1) / 50, 1, (recipe.steps - step) / max(recipe.steps - recipe.warm_up, 1))
+    """A short ramp, level until half way, then straight down to zero."""
+    return min((step + 1) / 50, 1, 2 * (1 - step / recipe.steps))
 
 
 class Trainer(Generic[Batch]):

@@ -49,3 +49,9 @@ def hole_l1(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
     """Equation 7, averaged over each picture's hole, so that a hairline counts like a wide loss."""
     error = ((restored - intact).abs() * hole).mean((1, 2, 3))
     return (error / hole.mean((1, 2, 3))).mean()
+
+
+def hole_rms(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
+    """Not in the paper. L1 alone bets on one side of an edge where it should hedge."""
+    squared = ((restored - intact).square() * hole).mean((1, 2, 3))
+    return (squared / hole.mean((1, 2, 3)) + 1e-6).sqrt().mean()

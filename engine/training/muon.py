@@ -30,8 +30,10 @@ class Muon(torch.optim.Optimizer):
         for group in self.param_groups:
             for parameter in group["params"]:
                 velocity = self.state[parameter].setdefault("velocity", torch.zeros_like(parameter))
-                velocity.lerp_(parameter.grad, 1 - group["momentum"])
-                ahead = parameter.grad.lerp(velocity, group["momentum"])
+                # At unit length, one wild batch cannot steer the next twenty steps.
+                gradient = parameter.grad / (parameter.grad.norm() + 1e-12)
+                velocity.lerp_(gradient, 1 - group["momentum"])
+                ahead = gradient.lerp(velocity, group["momentum"])
                 update = orthogonalise(ahead.flatten(1)) if ahead.ndim > 1 else ahead
                 update = update * 0.2 / (update.square().mean().sqrt() + 1e-12)
                 parameter.mul_(1 - group["lr"] * group["weight_decay"])

@@ -43,6 +43,7 @@ class MuralGame:
             batch.intact[:judged],
             {
                 "l1": weights.l1 * losses.hole_l1(restored, batch.intact, batch.mask),
+                "rms": weights.rms * losses.hole_rms(restored, batch.intact, batch.mask),
                 "scout": weights.scout * scouting,
             },
         )

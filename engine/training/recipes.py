@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class LossWeights:
-    """Equation 3 of the mural paper, at its published weights, and one term for swift's scout."""
+    """Equation 3 of the mural paper, at its published weights, and two terms of swift's own."""
 
     adversarial: float = 1
     feature_matching: float = 1
     perceptual: float = 2
     style: float = 120
     l1: float = 1
+    rms: float = 0
     scout: float = 1
 
 
@@ -24,10 +25,10 @@ class Recipe:
     batch_size: int
     judged: int  # crops of each batch that the discriminators and VGG see; they cost the most
     steps: int
-    warm_up: int  # first steps, with no discriminator or VGG; the learning rate decays after them
+    warm_up: int  # first steps, with no discriminator or VGG
     learning_rate: float
+    discriminator_learning_rate: float
     weights: LossWeights
-    discriminator_learning_rate: float = 2e-4
     vgg: str = "vgg16.tv_in1k"
     vgg_blocks: int = 3
     averaging: float = 0.995  # decay of the moving average of the generator's weights
@@ -42,11 +43,10 @@ RECIPES = {
         crop=128,
         batch_size=8,
         judged=2,
-        steps=30_000,
-        warm_up=24_000,
+        steps=14_000,
+        warm_up=11_500,
         learning_rate=2e-3,
-        weights=LossWeights(
-            adversarial=0.01, feature_matching=0.01, perceptual=0.02, style=1.2, l1=1, scout=0.3
-        ),
+        discriminator_learning_rate=1e-3,
+        weights=LossWeights(feature_matching=0.3, l1=10, rms=12, scout=6),
     ),
 }

@@ -1,0 +1,1 @@
+"""Metrics, blind trials and score tables."""

@@ -1,0 +1,25 @@
+"""What can honestly be said of a fill."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.evaluation.scores import Scores, shows_the_damage, true_scores
+from engine.evaluation.trials import Trial, blind_trials, conjecture_share
+from engine.imaging.fill import Fill
+from engine.imaging.marks import Marks
+from engine.imaging.wall import Wall
+
+
+class Assessment(NamedTuple):
+    truth: Scores | None  # against an intact reference
+    trials: list[Trial]  # where there is none
+    conjecture: float  # share of the fill
+
+
+def assess(fill: Fill, marks: Marks, model: str | Path, reference: Wall | None) -> Assessment:
+    if not fill.tiles:
+        return Assessment(None, [], 0)
+    conjecture = conjecture_share(fill, marks)
+    if reference and not shows_the_damage(fill, reference):
+        return Assessment(true_scores(fill, reference), [], conjecture)
+    return Assessment(None, blind_trials(fill, marks, model), conjecture)

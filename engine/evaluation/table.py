@@ -1,0 +1,94 @@
+"""Scores of several models on pictures whose truth is known, by damage share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from engine.evaluation.metrics import psnr, ssim
+from engine.evaluation.scores import true_scores
+from engine.files import replacing
+from engine.imaging.masks import read_mask
+from engine.imaging.rects import Pixels
+from engine.imaging.wall import Wall
+from engine.murals.api import fill_of
+
+BANDS = [(0, 10), (10, 20), (20, 30), (30, 40), (40, 100)]  # damage, in percent
+DIGITS = {"PSNR": 2, "hole PSNR": 2, "SSIM": 4, "hole SSIM": 4, "hole ΔE00": 2, "LPIPS": 4}
+CELL, CAPTION, SHEET_ROWS = 256, 18, 12
+
+
+@dataclass(frozen=True)
+class Case:
+    percent: float
+    scores: dict[str, dict[str, float]]  # by model, then by measure
+    thumbnails: dict[str, Image.Image]
+
+
+def score_case(
+    picture: Path,
+    mask: Path,
+    models: Sequence[str],
+    lpips: Callable[[Pixels, Pixels], float] | None,
+    invert_mask: bool = False,
+) -> Case:
+    wall = Wall.open(picture)
+    damage = read_mask(mask, wall.bounds, invert_mask, insist=True)
+    hole, intact = damage.read(wall.bounds), wall.colour.to_srgb(wall.read(wall.bounds))
+    shown, scores = {"intact": intact, "masked": intact * ~hole[..., None]}, {}
+    for model in models:
+        fill = fill_of(wall, damage, model)
+        shown[model] = restored = wall.colour.to_srgb(fill.read(wall.bounds))
+        in_hole = true_scores(fill, wall)
+        scores[model] = {
+            "PSNR": psnr(restored, intact),
+            "hole PSNR": in_hole.psnr,
+            "SSIM": ssim(restored, intact),
+            "hole SSIM": in_hole.ssim,
+            "hole ΔE00": in_hole.ciede2000,
+        } | ({"LPIPS": lpips(restored, intact)} if lpips else {})
+    thumbnails = {
+        name: ImageOps.contain(Image.fromarray(p), (CELL, CELL)) for name, p in shown.items()
+    }
+    return Case(100 * float(hole.mean()), scores, thumbnails)
+
+
+def summary(cases: Sequence[Case]) -> list[list[str]]:
+    """A header, then rows of means of per-picture scores."""
+    models = list(cases[0].scores)
+    measures = list(cases[0].scores[models[0]])
+    groups = {
+        f"{low}–{high}%": [c for c in cases if low < c.percent <= high] for low, high in BANDS
+    }
+    rows = [["model", "damage", "pictures", *measures]]
+    for model in models:
+        for label, group in ({"all": cases} | groups).items():
+            if group:
+                means = (
+                    f"{np.mean([c.scores[model][m] for c in group]):.{DIGITS[m]}f}"
+                    for m in measures
+                )
+                rows.append([model, label, str(len(group)), *means])
+    return rows
+
+
+def write_contact_sheet(cases: Sequence[Case], path: Path) -> None:
+    """A spread of cases from the least damaged to the most."""
+    ordered = sorted(cases, key=lambda case: case.percent)
+    chosen = [
+        ordered[i]
+        for i in np.unique(np.linspace(0, len(ordered) - 1, SHEET_ROWS).round().astype(int))
+    ]
+    sheet = Image.new(
+        "RGB", (CELL * len(chosen[0].thumbnails), (CELL + CAPTION) * len(chosen)), "white"
+    )
+    for row, case in enumerate(chosen):
+        for column, (name, thumbnail) in enumerate(case.thumbnails.items()):
+            left, top = column * CELL, row * (CELL + CAPTION)
+            score = f"  {case.scores[name]['hole PSNR']:.2f} dB" if name in case.scores else ""
+            ImageDraw.Draw(sheet).text((left + 4, top + 3), Path(name).name + score, "black")
+            sheet.paste(thumbnail, (left, top + CAPTION))
+    with replacing(path) as draft:
+        sheet.save(draft, "PNG")

@@ -1,0 +1,115 @@
+"""Blind trials: an estimate of a fill's quality where the lost paint is unknown.
+
+Intact paint near the losses is hidden under the losses' own shapes, restored, and scored.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from engine.evaluation.scores import Scores, true_scores
+from engine.imaging.fill import Fill
+from engine.imaging.marks import DAMAGE, LOCKED, Mark, Marks
+from engine.imaging.outlines import Bitmap
+from engine.imaging.raster import depth_in, dilate
+from engine.imaging.rects import Mask, Pixels, Rect, paste
+from engine.imaging.wall import Wall
+from engine.murals.painters import Telea, painter_for
+from engine.murals.restorer import Restorer
+
+CONJECTURE_WIDTH = 128  # px; a fill in a wider loss gets no score
+PLACEMENTS = 5
+SAMPLE_SIDE = 192
+FARTHEST_SHIFT = 160
+CONTEXT = 64
+
+
+class Trial(NamedTuple):
+    hidden: Pixels  # these three show the same part of the wall, in sRGB
+    shape: Mask
+    refilled: Pixels
+    scores: Scores
+    telea: Scores
+
+    def pictures(self) -> tuple[Pixels, Pixels, Pixels]:
+        """The true paint, the shapes that hid it, and the refill."""
+        return (
+            self.hidden,
+            np.where(self.shape[..., None], np.uint8(255), self.hidden),
+            self.refilled,
+        )
+
+
+def conjecture(marks: Marks, bounds: Rect, rect: Rect) -> Mask:
+    """The damage in `rect` that belongs to a loss wider than CONJECTURE_WIDTH."""
+    radius = CONJECTURE_WIDTH // 2
+    frame = rect.grown(3 * radius) & bounds
+    damage = marks.damage(frame)
+    middles = depth_in(damage) > radius
+    wide = damage & (depth_in(~middles) <= 1.5 * radius) if middles.any() else middles
+    return wide[rect.within(frame)]
+
+
+def conjecture_share(fill: Fill, marks: Marks) -> float:
+    wide = sum(
+        np.count_nonzero(conjecture(marks, fill.wall.bounds, tile) & filled.mask)
+        for tile, filled in fill.tiles.items()
+    )
+    return float(wide / fill.area)
+
+
+def blind_trials(fill: Fill, marks: Marks, model: str | Path) -> list[Trial]:
+    """Fewer than PLACEMENTS if little intact paint lies near, and none if all is conjecture."""
+    rng = np.random.default_rng(0)
+    placements = (
+        placed for sample in _samples(rng, fill) if (placed := _place(rng, fill, marks, sample))
+    )
+    return [_run(fill.wall, marks, model, *placed) for placed in islice(placements, PLACEMENTS)]
+
+
+def _samples(rng: Generator, fill: Fill) -> Iterator[Rect]:
+    """Squares round filled pixels that are drawn at random."""
+    tiles = list(fill.tiles)
+    shares = [fill.tiles[tile].area / fill.area for tile in tiles]
+    for index in rng.choice(len(tiles), 4 * PLACEMENTS, p=shares):
+        tile = tiles[index]
+        y, x = rng.choice(np.argwhere(fill.tiles[tile].mask)).tolist()
+        yield Rect(x, y, x, y).moved(tile.left, tile.top).grown(SAMPLE_SIDE // 2) & fill.wall.bounds
+
+
+def _place(rng: Generator, fill: Fill, marks: Marks, sample: Rect) -> tuple[Rect, Mask] | None:
+    """The sample's shapes, moved to where they cover most intact paint and cut to that paint."""
+    wall = fill.wall
+    shape = fill.mask(sample) & ~conjecture(marks, wall.bounds, sample)
+    frame = sample.grown(FARTHEST_SHIFT) & wall.bounds
+    marked = marks.damage(frame) | wall.transparent(wall.read(frame))
+    intact = ~dilate(marked, 2)
+    best, best_area = None, 0.6 * int(shape.sum())
+    for x, y in rng.integers(-FARTHEST_SHIFT, FARTHEST_SHIFT, (60, 2)).tolist():
+        place = sample.moved(x, y)
+        covered = np.zeros(place.shape, np.bool_)
+        paste(intact, frame, covered, place)
+        covered &= shape
+        if (area := int(np.count_nonzero(covered))) > best_area:
+            inside = place & wall.bounds
+            best, best_area = (inside, covered[inside.within(place)]), area
+    return best
+
+
+def _run(wall: Wall, marks: Marks, model: str | Path, place: Rect, shape: Mask) -> Trial:
+    frame = place.grown(CONTEXT) & wall.bounds
+    part, hidden = wall.cropped(frame), np.zeros(frame.shape, np.bool_)
+    paste(shape, place, hidden, frame)
+    # The real damage stays out of the context and the sources. It is locked, so it is not scored.
+    real = Mark(Bitmap.from_array(marks.damage(frame)), frozenset({DAMAGE, LOCKED}))
+    trial = Marks((real, Mark(Bitmap.from_array(hidden))))
+    ours, telea = (
+        Restorer(part, painter).restore(trial) for painter in (painter_for(model), Telea())
+    )
+    shown = place.moved(-frame.left, -frame.top)
+    before, after = (wall.colour.to_srgb(picture.read(shown)) for picture in (part, ours))
+    return Trial(before, shape, after, true_scores(ours, part), true_scores(telea, part))

@@ -1,0 +1,67 @@
+"""How a picture was made, recorded in its XMP beside whatever the photographer put there."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+from xml.dom import minidom
+from xml.parsers.expat import ExpatError
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+IPTC = "http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
+OURS = "urn:intonaco:1/"
+SOURCE_TYPES = "http://cv.iptc.org/newscodes/digitalsourcetype/"
+BLANK = f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{RDF}"/></x:xmpmeta>'.encode()
+
+
+class Method(NamedTuple):
+    model: str
+    weights: str | None  # the SHA-256 of a network's file
+
+
+@dataclass(frozen=True)
+class Provenance:
+    methods: tuple[Method, ...]
+    finishes: tuple[str, ...]
+
+    def added_to(self, xmp: bytes) -> bytes:
+        """Raises ValueError if `xmp` is there but is not XMP."""
+        try:
+            document = minidom.parseString(xmp.rstrip(b"\0") or BLANK)
+        except ExpatError as error:
+            raise ValueError("not XML") from error
+        (root,) = document.getElementsByTagNameNS(RDF, "RDF")
+        earlier = _take(root, IPTC, "DigitalSourceType").lower()
+        models, weights = zip(*self.methods, strict=True)
+        # Restoring again with a classical method does not undo a network's earlier work.
+        learned = any(weights) or "trainedalgorithmicmedia" in earlier
+        source_type = "compositeWithTrainedAlgorithmicMedia" if learned else "composite"
+        siblings = root.getElementsByTagNameNS(RDF, "Description")
+        description = document.createElementNS(RDF, "rdf:Description")
+        for name, value in {
+            "xmlns:rdf": RDF,
+            "xmlns:Iptc4xmpExt": IPTC,
+            "xmlns:intonaco": OURS,
+            "rdf:about": siblings[0].getAttributeNS(RDF, "about") if siblings else "",
+            "Iptc4xmpExt:DigitalSourceType": SOURCE_TYPES + source_type,
+        }.items():
+            description.setAttribute(name, value)
+        for name, values in [("Model", models), ("Weights", weights), ("Finish", self.finishes)]:
+            if listed := dict.fromkeys(
+                filter(None, [*_take(root, OURS, name).split(", "), *values])
+            ):
+                description.setAttribute(f"intonaco:{name}", ", ".join(listed))
+        root.appendChild(description)
+        return "".join(node.toxml() for node in document.childNodes).encode()
+
+
+def _take(root: minidom.Element, namespace: str, name: str) -> str:
+    """Remove a property, which XMP may spell as an attribute or an element, and return its text."""
+    text = ""
+    for description in root.getElementsByTagNameNS(RDF, "Description"):
+        if description.hasAttributeNS(namespace, name):
+            text = description.getAttributeNS(namespace, name)
+            description.removeAttributeNS(namespace, name)
+        for element in description.getElementsByTagNameNS(namespace, name):
+            parts = (node.nodeValue or "" for node in element.childNodes)
+            text = element.getAttributeNS(RDF, "resource") or "".join(parts)
+            description.removeChild(element)
+    return text

@@ -1,0 +1,1 @@
+"""Filling a wall: windows, structure and texture."""

@@ -1,0 +1,110 @@
+"""Finishes, which keep a fill distinguishable from the original paint."""
+
+from collections.abc import Hashable
+from functools import partial
+
+import numpy as np
+
+from engine.caching import Recent
+from engine.imaging.colour import LUMA
+from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.marks import Marks
+from engine.imaging.raster import blur_within, rounded
+from engine.imaging.rects import Mask, Pixels, Rect
+from engine.murals.finish_names import FINISHES, Finish, finish_layer
+from engine.murals.tones import Tones, labels_of
+from engine.murals.tratteggio import hatch, spacing_for
+from engine.progress import Progress
+
+UNDERTONE_BLUR = 8  # px
+
+
+def quieter(srgb: Pixels, saturation: float, paler: float) -> Pixels:
+    grey = srgb @ LUMA
+    muted = grey + (srgb - grey) * saturation
+    return muted + (235 - muted).clip(0) * paler
+
+
+def undertone(srgb: Pixels, valid: Mask) -> Pixels:
+    """Slightly paler and flatter than the original."""
+    return quieter(0.7 * srgb + 0.3 * blur_within(srgb, valid, UNDERTONE_BLUR), 0.88, 0.13)
+
+
+def finish_masks(fill: Fill, marks: Marks, default: Finish, tile: Rect) -> dict[Finish, Mask]:
+    """The filled pixels of `tile` that take each finish."""
+    filled = fill.tiles[tile].mask
+    masks = {finish: filled & marks.read(tile, [finish_layer(finish)]) for finish in FINISHES}
+    masks[default] |= filled & ~np.logical_or.reduce(list(masks.values()))
+    return {finish: mask for finish, mask in masks.items() if mask.any()}
+
+
+def finishes_in(marks: Marks, default: Finish) -> tuple[Finish, ...]:
+    """Those that may be in use."""
+    return tuple(f for f in FINISHES if f == default or finish_layer(f) in marks.layers)
+
+
+class Finisher:
+    """Finishes a tile again only when it or its neighbours have changed."""
+
+    def __init__(self) -> None:
+        self._shelf, self._tones = Shelf(), Tones()
+        self._tiles: Recent[Hashable, FilledTile] = Recent(20_000)
+
+    def finish(
+        self,
+        fill: Fill,
+        marks: Marks,
+        default: Finish,
+        pixels_per_cm: float | None,
+        progress: Progress,
+    ) -> Fill:
+        used, spacing = finishes_in(marks, default), spacing_for(pixels_per_cm)
+        if used == ("mimetic",):
+            return fill
+        tones, tiles = self._tones.of(fill) if "neutral" in used else {}, {}
+        for done, tile in enumerate(fill.tiles):
+            progress(done / len(fill.tiles))
+            frame = tile.grown(max(round(6 * spacing), 4 * UNDERTONE_BLUR)) & fill.wall.bounds
+            tone = tones.get(tile, np.zeros(0))
+            key = (
+                tile,
+                default,
+                spacing,
+                marks.near(frame),
+                tone.tobytes(),
+                *fill.near(frame).values(),
+            )
+            make = partial(self._finished, fill, marks, default, spacing, tone, tile, frame)
+            tiles[tile] = self._tiles.get(key, make)
+        return Fill(fill.wall, tiles)
+
+    def _finished(
+        self,
+        fill: Fill,
+        marks: Marks,
+        default: Finish,
+        spacing: float,
+        tones: Pixels,
+        tile: Rect,
+        frame: Rect,
+    ) -> FilledTile:
+        colour, filled, index = fill.wall.colour, fill.tiles[tile].mask, tile.within(frame)
+        pixels = fill.read(frame)
+        valid = (fill.mask(frame) | ~marks.damage(frame)) & ~fill.wall.transparent(pixels)
+        srgb = colour.to_srgb(pixels).astype(np.float32)
+        values = pixels[index][..., : colour.channels]
+        for finish, mask in finish_masks(fill, marks, default, tile).items():
+            if finish == "neutral":
+                means = colour.to_srgb(rounded(tones[:, None], colour.dtype))[:, 0].astype(
+                    np.float32
+                )
+                quiet = rounded(colour.from_srgb(quieter(means, 0.55, 0.12)), colour.dtype)
+                values[mask] = quiet[labels_of(filled)[mask]]
+            elif finish != "mimetic":
+                look = (
+                    hatch(srgb, valid, frame, spacing)
+                    if finish == "tratteggio"
+                    else undertone(srgb, valid)
+                )
+                values[mask] = colour.shifted(values[mask], srgb[index][mask], look[index][mask])
+        return FilledTile(self._shelf, filled, values[filled])

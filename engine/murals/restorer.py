@@ -1,0 +1,93 @@
+"""Filling a wall, tile by tile.
+
+Everything depends on position alone, never on the order of strokes, so restoring stroke by stroke
+gives the same pixels as restoring all at once.
+"""
+
+from typing import NamedTuple
+
+from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.marks import Marks, meeting
+from engine.imaging.raster import rounded
+from engine.imaging.rects import Rect, reading_order
+from engine.imaging.wall import Wall
+from engine.murals.feathering import OVERLAP, Feathered
+from engine.murals.painters import Painter
+from engine.murals.solver import Solver
+from engine.murals.survey import Survey
+from engine.progress import Progress, in_parallel, part_of, unwatched
+
+
+class Draft(NamedTuple):
+    """One tile's proposal for itself and for the edges of its neighbours."""
+
+    filled: FilledTile
+    reach: Rect  # the part of the wall whose marks it depends on
+
+
+class Blended(NamedTuple):
+    filled: FilledTile | None
+    reach: Rect
+
+
+class Restorer:
+    """Keeps its work between calls, and restores again only what a change of marks can affect."""
+
+    def __init__(self, wall: Wall, painter: Painter) -> None:
+        self.wall = wall
+        self._survey = Survey(wall, painter)
+        self._solver, self._shelf = Solver(self._survey), Shelf()
+        self._drafts: dict[Rect, Draft] = {}
+        self._tiles: dict[Rect, Blended] = {}
+
+    def restore(self, marks: Marks, progress: Progress = unwatched) -> Fill:
+        self._forget(marks)
+        tiles = marks.tiles(self.wall.bounds, marks.restored)
+        pending = [tile for tile in tiles if tile not in self._tiles]
+        needed = {neighbour for tile in pending for neighbour in self._contributors(tile)}
+        undrafted = sorted(needed - self._drafts.keys(), key=reading_order)
+        self._drafts.update(in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97)))
+        self._tiles.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1)))
+        return Fill(self.wall, {t: filled for t in tiles if (filled := self._tiles[t].filled)})
+
+    def _forget(self, marks: Marks) -> None:
+        changes = marks.changes_since(self._survey.marks)
+
+        def stale(reach: Rect) -> bool:
+            return bool(meeting(changes, reach).any())
+
+        self._survey.marks = marks
+        self._survey.blocks.drop(lambda block: stale(block.reach))
+        self._solver.coarse.drop(lambda solution: stale(solution.reach))
+        self._drafts = {tile: kept for tile, kept in self._drafts.items() if not stale(kept.reach)}
+        self._tiles = {tile: kept for tile, kept in self._tiles.items() if not stale(kept.reach)}
+
+    def _frame(self, tile: Rect) -> Rect:
+        return tile.grown(OVERLAP) & self.wall.bounds
+
+    def _contributors(self, tile: Rect) -> list[Rect]:
+        """The grid squares whose drafts reach something that is to be filled in `tile`."""
+        wanted = self._survey.marks.to_fill(tile)
+        return [
+            n
+            for n in self._frame(tile).tiles()
+            if wanted[(self._frame(n) & tile).within(tile)].any()
+        ]
+
+    def _blended(self, tile: Rect) -> Blended:
+        drafts = {neighbour: self._drafts[neighbour] for neighbour in self._contributors(tile)}
+        if not drafts:
+            return Blended(None, tile)
+        wanted, blend = self._survey.marks.to_fill(tile), Feathered(tile, self.wall.colour.channels)
+        for neighbour, (filled, _) in drafts.items():
+            blend.add(neighbour, self._frame(neighbour), filled.mask, filled.values)
+        values = rounded(blend.at(wanted), self.wall.colour.dtype)
+        reach = Rect.around([tile, *(draft.reach for draft in drafts.values())])
+        return Blended(FilledTile(self._shelf, wanted, values), reach)
+
+    def _draft(self, tile: Rect) -> Draft:
+        frame = self._frame(tile)
+        damage = self._survey.marks.damage(frame)
+        values, reach = self._solver.fill(frame, damage)
+        filled = FilledTile(self._shelf, damage, rounded(values, self.wall.colour.dtype))
+        return Draft(filled, Rect.around([frame, reach]))

@@ -1,0 +1,145 @@
+"""Filling one tile, coarse to fine.
+
+A tile is filled in a window round its damage. Where a loss is too wide for the model, its middle
+comes from the tiles one level coarser, which all their finer tiles share.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.caching import Recent
+from engine.errors import InputError
+from engine.imaging.colour import SRGB
+from engine.imaging.raster import Places, blanked, depth_in, nearest_unset
+from engine.imaging.rects import Mask, Pixels, Rect, paste
+from engine.murals.feathering import OVERLAP, Feathered
+from engine.murals.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
+from engine.murals.patches import SIDE, STEP, Floats, Offsets
+from engine.murals.survey import Survey, View
+from engine.murals.texture import textured
+
+CONTEXT = 24  # px round the damage that the model sees
+SOURCES = 64  # px more, in which paint is sought
+GRID = 16  # windows start on the network's coarsest grid
+SHALLOW, DEEP = 24, 40  # between these depths the coarser level takes over
+FARTHEST_SOURCE = 2048  # px; it bounds the memory that a tile can need
+COARSE_TILES_KEPT = 48
+
+
+class Solution(NamedTuple):
+    window: Rect
+    picture: Pixels  # float32 sRGB
+    offsets: Offsets
+    reach: Rect  # the part of the wall whose marks it depends on
+
+
+class Borrowed(NamedTuple):
+    sources: View
+    matches: Matches
+
+
+class Solver:
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.coarse: Recent[tuple[int, Rect], Solution] = Recent(COARSE_TILES_KEPT)
+
+    def fill(self, frame: Rect, damage: Mask) -> tuple[Pixels, Rect]:
+        """The file's own values for `damage`, which covers `frame`, and the solution's reach."""
+        solution, borrowed = self._solve(0, Rect.of_marked(damage, frame))
+        colour, mask = self.survey.wall.colour, np.zeros(solution.window.shape, np.bool_)
+        paste(damage, frame, mask, solution.window)
+        chosen = Places(mask)
+        srgb = chosen.get(solution.picture)
+        if colour == SRGB:
+            return srgb, solution.reach
+        # Real paint carries the fill, and only the change to it passes through sRGB.
+        view = self.survey.read(0, solution.window)
+        nearest = nearest_unset(_hole(view), chosen)
+        own, carrier = nearest.get(view.own), nearest.get(view.srgb)
+        if borrowed:
+            own = borrowed.matches.vote(borrowed.sources.own, chosen, own)
+            carrier = borrowed.matches.vote(borrowed.sources.srgb, chosen, carrier)
+        return colour.shifted(own, carrier, srgb), solution.reach
+
+    def _solve(self, level: int, core: Rect) -> tuple[Solution, Borrowed | None]:
+        survey, painter, bounds = self.survey, self.survey.painter, self.survey.bounds(level)
+        window = core.grown(CONTEXT).snapped(GRID) & bounds
+        view = survey.read(level, window)
+        hole = _hole(view)
+        depth, at_top = depth_in(hole).clip(0, 2 * DEEP), max(bounds.shape) <= CONTEXT
+        if at_top and hole.all():
+            raise InputError("The mask leaves no intact paint to work from.")
+        picture = np.zeros((*window.shape, 3), np.float32)
+        if not hole.all():
+            picture = painter.paint(blanked(view.srgb, hole), hole)
+        offsets, reach = _unmatched(window), survey.reach(level, window)
+        if not at_top and depth[core.within(window)].max() > SHALLOW:
+            coarse = self._from_above(level, window)
+            picture += ((depth - SHALLOW) / (DEEP - SHALLOW)).clip(0, 1)[..., None] * (
+                coarse.picture - picture
+            )
+            offsets, reach = coarse.offsets, Rect.around([reach, coarse.reach])
+        if painter.borrowing is None or not hole.any():
+            return Solution(window, picture, offsets, reach), None
+        frame = _source_frame(window, offsets, depth) & bounds
+        sources = survey.read(level, frame)
+        matches = match(
+            Sources(frame, sources.srgb, sources.unfit), window, picture, depth, offsets
+        )
+        picture = textured(picture, depth, matches, sources.srgb, painter.borrowing)
+        reach = Rect.around([reach, survey.reach(level, frame)])
+        return Solution(window, picture, matches.offsets, reach), Borrowed(sources, matches)
+
+    def _from_above(self, level: int, window: Rect) -> Solution:
+        """The next level's fill and matches, enlarged to cover `window`."""
+        bounds = self.survey.bounds(level + 1)
+        frame = window.reduced(2).grown(STEP) & bounds
+        blend, offsets, reaches = Feathered(frame, 3), _unmatched(frame), []
+        for tile in (frame.grown(OVERLAP) & bounds).tiles():
+            solution = self.coarse.get(
+                (level + 1, tile), partial(self._solve_coarse, level + 1, tile)
+            )
+            everywhere = np.ones(solution.window.shape, np.bool_)
+            blend.add(tile, solution.window, everywhere, solution.picture.reshape(-1, 3))
+            paste(solution.offsets, solution.window.reduced(STEP), offsets, frame.reduced(STEP))
+            reaches.append(solution.reach)
+        picture = blend.over(self.survey.read(level + 1, frame).srgb)
+        picture = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC).clip(0, 255)
+        offsets = doubled(offsets)[window.reduced(STEP).within(frame.enlarged(2).reduced(STEP))]
+        offsets *= np.abs(offsets).max(axis=2, keepdims=True) <= FARTHEST_SOURCE
+        return Solution(
+            window, picture[window.within(frame.enlarged(2))], offsets, Rect.around(reaches)
+        )
+
+    def _solve_coarse(self, level: int, tile: Rect) -> Solution:
+        frame = tile.grown(OVERLAP) & self.survey.bounds(level)
+        view, reach = self.survey.read(level, frame), self.survey.reach(level, frame)
+        if not view.hole.any():
+            return Solution(frame, view.srgb, _unmatched(frame), reach)
+        window, picture, offsets, needed = self._solve(level, Rect.of_marked(view.hole, frame))[0]
+        kept = window & frame
+        offsets = offsets[kept.reduced(STEP).within(window.reduced(STEP))]
+        return Solution(kept, picture[kept.within(window)], offsets, Rect.around([reach, needed]))
+
+
+def _hole(view: View) -> Mask:
+    """Doubtful paint is better than none."""
+    return view.bare if view.hole.all() else view.hole
+
+
+def _unmatched(rect: Rect) -> Offsets:
+    return np.zeros((*rect.reduced(STEP).shape, 2), np.int32)
+
+
+def _source_frame(window: Rect, inherited: Offsets, depth: Floats) -> Rect:
+    """The paint near the window, and any that the inherited matches point to."""
+    deep = np.argwhere(depth[::STEP, ::STEP] > INHERIT_DEPTH)
+    frames = [window.grown(SOURCES)]
+    if len(deep):
+        places = deep * STEP + inherited[deep[:, 0], deep[:, 1]] + (window.top, window.left)
+        (top, left), (bottom, right) = places.min(axis=0).tolist(), places.max(axis=0).tolist()
+        frames.append(Rect(left, top, right, bottom).grown(SIDE))
+    return Rect.around(frames).snapped(GRID)

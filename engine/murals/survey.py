@@ -1,0 +1,98 @@
+"""The wall as the models see it: at any level of a pyramid, with no trace of what is masked.
+
+Level n is 2**n times smaller than the wall.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.caching import Recent
+from engine.imaging.marks import Marks
+from engine.imaging.raster import blanked, dilate, rounded, shrink
+from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
+from engine.imaging.wall import Wall
+from engine.murals.painters import Painter
+
+BLOCK = 256
+APRON = 8  # what the scout sees round a block
+BLOCKS_KEPT = 512
+LIKELY, DOUBTFUL = 0.5, 0.15  # chances that a pixel is unmarked damage
+MARGIN = 1
+
+
+class View(NamedTuple):
+    own: Pixels  # the file's own values
+    srgb: Pixels
+    bare: Mask  # no paint at all; black in both pictures
+    hole: Mask  # bare, or paint that is not to be trusted
+    unfit: Mask  # not to be copied: the hole, a margin round it, and anything doubtful
+
+
+class Block(NamedTuple):
+    view: View
+    reach: Rect
+
+
+class Survey:
+    def __init__(self, wall: Wall, painter: Painter) -> None:
+        self.wall, self.painter, self.marks = wall, painter, Marks()
+        self.blocks: Recent[tuple[int, Rect], Block] = Recent(BLOCKS_KEPT)
+
+    def bounds(self, level: int) -> Rect:
+        return self.wall.bounds.reduced(2**level)
+
+    def reach(self, level: int, rect: Rect) -> Rect:
+        """The part of the wall whose marks can affect a view of `rect`."""
+        return rect.snapped(BLOCK).grown(APRON).enlarged(2**level)
+
+    def read(self, level: int, rect: Rect) -> View:
+        colour = self.wall.colour
+        view = View(
+            np.zeros((*rect.shape, colour.channels), colour.dtype),
+            np.zeros((*rect.shape, 3), np.uint8),
+            *np.ones((3, *rect.shape), np.bool_),
+        )
+        for block in rect.tiles(BLOCK):
+            frame = block & self.bounds(level)
+            part, _ = self.blocks.get((level, frame), partial(self._survey, level, frame))
+            for source, target in zip(part, view, strict=True):
+                paste(source, frame, target, rect)
+        return view
+
+    def _survey(self, level: int, block: Rect) -> Block:
+        frame = block.grown(APRON) & self.bounds(level)
+        own, intact = self._reduced(level, frame) if level else self._intact(frame)
+        bare = intact == 0
+        srgb = blanked(self.wall.colour.to_srgb(own), bare)
+        # A reduced pixel beside a loss is part rim, so it goes with the loss.
+        mask = dilate(intact < 0.25, 1) if level else bare
+        suspicion = self.painter.suspicion(srgb, mask)
+        layers = (
+            own,
+            srgb,
+            bare,
+            mask | (suspicion > LIKELY),
+            dilate(mask | (suspicion > DOUBTFUL), MARGIN),
+        )
+        return Block(
+            View(*(layer[block.within(frame)] for layer in layers)), frame.enlarged(2**level)
+        )
+
+    def _intact(self, rect: Rect) -> tuple[Pixels, Mask]:
+        pixels = self.wall.read(rect)
+        intact = ~(self.marks.damage(rect) | self.wall.transparent(pixels))
+        return blanked(pixels[..., : self.wall.colour.channels], ~intact), intact
+
+    def _reduced(self, level: int, rect: Rect) -> tuple[Pixels, Pixels]:
+        """The mean of the intact paint in each reduced pixel, and its share of that pixel."""
+        factor, colour = 2**level, self.wall.colour
+        sums = np.zeros((*rect.shape, colour.channels), np.float32)
+        shares = np.zeros((*rect.shape, 1), np.float32)
+        whole = rect.enlarged(factor) & self.wall.bounds
+        for chunk in (tile & whole for tile in whole.tiles(max(2 * TILE, factor))):
+            for fine, coarse in zip(self._intact(chunk), (sums, shares), strict=True):
+                reduced = shrink(np.atleast_3d(fine).astype(np.float32), factor)
+                paste(reduced, chunk.reduced(factor), coarse, rect)
+        return rounded(sums / np.maximum(shares, 1e-12), colour.dtype), shares[..., 0]

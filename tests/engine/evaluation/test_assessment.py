@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from engine.evaluation.assessment import assess
+from engine.evaluation.metrics import psnr
+from engine.imaging.marks import Mark, Marks
+from engine.imaging.outlines import Bitmap
+from engine.imaging.wall import Wall
+from engine.murals.api import fill_of
+
+MAGENTA = (255, 0, 255)
+
+
+def assessed(intact, mask, reference=None):
+    damaged = np.where(mask[..., None], np.uint8(MAGENTA), intact)
+    damage = Bitmap.from_array(mask)
+    fill = fill_of(Wall.from_array(damaged), damage, "patch")
+    references = {None: None, "intact": Wall.from_array(intact), "damaged": fill.wall}
+    return fill, assess(fill, Marks((Mark(damage),)), "patch", references[reference])
+
+
+def test_true_scores_across_tiles(frieze):
+    mask = np.zeros(frieze.shape[:2], bool)
+    mask[505:515, 400:600] = True
+    fill, assessment = assessed(frieze, mask, "intact")
+    assert assessment.truth.psnr == pytest.approx(psnr(fill.read(fill.wall.bounds), frieze, mask))
+
+
+@pytest.mark.parametrize("reference", [None, "damaged"])
+def test_without_truth_only_intact_paint_is_scored(picture, mask, reference):
+    _, assessment = assessed(picture, mask, reference)
+    assert assessment.truth is None
+    assert len(assessment.trials) == 5
+    for trial in assessment.trials:
+        assert not (trial.hidden[trial.shape] == MAGENTA).all(axis=1).any()
+        assert trial.scores.psnr == pytest.approx(psnr(trial.refilled, trial.hidden, trial.shape))
+        assert trial.scores.psnr < 40  # the hidden paint was not copied back
+
+
+def test_a_wide_loss_is_conjecture(frieze):
+    mask = np.zeros((400, 400), bool)
+    mask[100:260, 100:260] = True
+    _, assessment = assessed(frieze[:400, :400], mask)
+    assert assessment.conjecture == 1
+    assert assessment.trials == []

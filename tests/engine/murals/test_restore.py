@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import engine
+from engine.evaluation.metrics import psnr
+from engine.imaging.marks import Mark, Marks
+from engine.imaging.outlines import Stroke
+from engine.imaging.raster import dilate
+from engine.imaging.rects import TILE
+from engine.imaging.wall import Wall
+from engine.murals.painters import painter_for
+from engine.murals.restorer import Restorer
+
+MODELS = ["swift", "patch", "telea"]
+
+
+@given(
+    st.sampled_from(MODELS),
+    st.tuples(st.integers(1, 90), st.integers(2, 90)),
+    st.sampled_from([(), (1,), (3,), (4,)]),
+    st.sampled_from([np.uint8, np.uint16]),
+    st.floats(0, 1),
+)
+def test_only_masked_pixels_change_and_they_are_never_read(model, size, channels, dtype, share):
+    rng = np.random.default_rng(size)
+    image = rng.integers(1, np.iinfo(dtype).max, size + channels, dtype)
+    mask = rng.random(size) < share
+    mask[0, 0] = False
+    other = image.copy()
+    np.atleast_3d(other)[mask, :3] = 0
+    restored = engine.restore(image, mask, model)
+    assert (restored.shape, restored.dtype) == (image.shape, image.dtype)
+    assert (restored[~mask] == image[~mask]).all()
+    assert (restored == engine.restore(other, mask, model)).all()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_wide_loss_is_not_read_at_any_scale(frieze, model):
+    picture, mask = frieze[:401, :403].copy(), np.zeros((401, 403), bool)
+    mask[131:, 77:301] = True
+    restored = engine.restore(picture, mask, model)
+    picture[mask] = 255
+    assert (restored == engine.restore(picture, mask, model)).all()
+
+
+def test_swift_beats_telea_on_cracks(frieze):
+    picture, mask = frieze[200:456, 60:316], np.zeros((256, 256), bool)
+    mask[np.add.outer(np.arange(256), np.arange(256) // 3) % 40 < 5] = True
+    swift, telea = (
+        psnr(engine.restore(picture, mask, m), picture, mask) for m in ("swift", "telea")
+    )
+    assert swift > telea + 2
+
+
+def test_a_very_wide_loss_has_grain_and_no_seam():
+    rng = np.random.default_rng(0)
+    slope = np.add.outer(np.arange(1300), np.arange(1300))[..., None] / 20
+    picture = (60 + slope + rng.normal(0, 6, (1300, 1300, 1)) + np.zeros(3)).astype(np.uint8)
+    mask = np.zeros((1300, 1300), bool)
+    mask[150:1150, 150:1150] = True
+    fill = engine.restore(picture, mask)[200:1100, 200:1100].astype(float)
+    for axis in (0, 1):
+        steps = np.abs(np.diff(fill, axis=axis)).mean(axis=(1 - axis, 2))
+        assert steps[[TILE - 201, 2 * TILE - 201]].max() < 1.3 * np.median(steps)
+        assert np.median(steps) > 3  # the wall's own is 6.8
+
+
+def test_a_missed_rim_does_not_bleed_in(frieze):
+    intact, mask = frieze[560:660, 330:480] // 2, np.zeros((100, 150), bool)
+    mask[35:55, 30:120] = True
+    damaged = intact.copy()
+    damaged[dilate(mask, 2)] = (228, 220, 200)
+    assert abs(engine.restore(damaged, mask)[mask].mean() - intact[mask].mean()) < 10
+
+
+def test_transparent_pixels_are_not_paint():
+    image, mask = np.full((60, 60, 4), 200, np.uint8), np.zeros((60, 60), bool)
+    image[:, :30] = 0
+    mask[20:40, 30:40] = True
+    assert engine.restore(image, mask)[mask, :3].min() > 185
+
+
+def test_only_what_changed_is_restored_again(frieze):
+    restorer = Restorer(Wall.from_array(np.tile(frieze, (1, 2, 1))), painter_for("swift"))
+    first, second = (Mark(Stroke(((x, 100), (x + 40, 130)), 4)) for x in (100, 2000))
+    before = restorer.restore(Marks((first,)))
+    after = restorer.restore(Marks((first, second)))
+    assert len(after.tiles) == 2
+    assert all(after.tiles[frame] is tile for frame, tile in before.tiles.items())
+
+
+@pytest.mark.parametrize(
+    ("image", "mask", "model", "cause"),
+    [
+        (np.zeros((9, 9, 3)), np.eye(9, dtype=bool), "swift", "uint8 or uint16"),
+        (np.zeros((9, 9, 3), np.uint8), np.eye(8, dtype=bool), "swift", "shape"),
+        (np.zeros((9, 9, 3), np.uint8), np.arange(81).reshape(9, 9), "swift", "bool"),
+        (np.zeros((99, 99, 3), np.uint8), np.ones((99, 99), bool), "swift", "no intact paint"),
+        (np.zeros((9, 9, 3), np.uint8), np.eye(9, dtype=bool), "lama", "swift, patch, telea"),
+        (np.zeros((9, 9, 3), np.uint8), np.eye(9, dtype=bool), __file__, "not a weights file"),
+    ],
+)
+def test_bad_arguments_are_explained(image, mask, model, cause):
+    with pytest.raises(engine.InputError, match=cause):
+        engine.restore(image, mask, model)

@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from PIL import Image
+
+import engine
+from engine.datasets.packing import write_pack
+from engine.networks.vgg import VggFeatures
+from engine.training import murals
+from engine.training.loop import Trainer
+from engine.training.recipes import RECIPES
+
+TINY = replace(
+    RECIPES["swift"],
+    channels=(4, 4, 4, 4),
+    discriminator_width=2,
+    crop=48,
+    batch_size=2,
+    steps=5,
+    warm_up=2,
+)
+
+
+@pytest.fixture
+def train(tmp_path, picture, monkeypatch):
+    (tmp_path / "walls").mkdir()
+    Image.fromarray(picture).save(tmp_path / "walls/one.png")
+    (tmp_path / "walls/broken.png").write_text("no picture")
+    skipped = []
+    assert write_pack(tmp_path / "walls", tmp_path / "pack", skipped.append) == len(skipped) == 1
+    untrained = VggFeatures("vgg11", 2, pretrained=False)
+    monkeypatch.setattr(murals, "VggFeatures", lambda *_: untrained)
+
+    def train(folder, recipe=TINY, **options):
+        trainer = Trainer(murals.MuralGame(recipe, tmp_path / "pack"), recipe, tmp_path / folder)
+        trainer.run(**options)
+        return trainer
+
+    return train
+
+
+def test_a_run_stopped_at_every_step_ends_exactly_like_a_whole_one(train):
+    whole = train("whole")
+    for step in range(1, 6):
+        resumed = train("resumed", minutes=0)
+        assert resumed.step == step
+    assert resumed.journal.rows == whole.journal.rows
+    for name in ("generator", "discriminator", "average"):
+        torch.testing.assert_close(
+            *(run.parts[name].state_dict() for run in (whole, resumed)), rtol=0, atol=0
+        )
+
+
+def test_a_run_leaves_usable_weights_curves_and_samples(train, picture, mask):
+    run = train("run")
+    assert set(run.journal.rows[0]) == {"step", "l1", "rms", "scout"}
+    assert {"adversarial", "feature_matching", "perceptual", "style", "discriminator"} < set(
+        run.journal.rows[-1]
+    )
+    assert (run.folder / "losses.png").exists()
+    assert (run.folder / "samples/0000005.jpg").exists()
+    assert (engine.restore(picture * ~mask[..., None], mask, run.weights)[mask] > 0).mean() > 0.9
+
+
+def test_a_checkpoint_of_another_recipe_is_refused(train):
+    train("run", minutes=0)
+    with pytest.raises(engine.InputError, match="not a checkpoint of this recipe"):
+        train("run", replace(TINY, channels=(6, 4, 4, 4)))
