@@ -1,0 +1,1 @@
+"""A user's saved work: edits, history, alternatives and exports."""

@@ -1,0 +1,139 @@
+"""Everything that a user can do to a project. A project's journal is a list of these.
+
+The browser sends the same records, so they are checked in this one place.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
+
+from engine.imaging.provenance import Method
+from engine.murals.finish_names import Finish
+from engine.networks.catalogue import DEFAULT_MODEL
+
+MAX_POINTS = 20_000
+MAX_RADIUS = 2_000
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Layer = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]{1,40}$")]
+Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+Points = Annotated[
+    tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=1, max_length=MAX_POINTS)
+]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", ser_json_bytes="base64", val_json_bytes="base64"
+    )
+
+
+class DamageClass(Record):
+    id: Annotated[str, StringConstraints(pattern=r"^class-[a-z0-9-]{1,30}$")]
+    name: Name
+    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+    visible: bool = True
+    restored: bool = True  # else only recorded
+
+
+# Faded, discoloured and retouched paint is still paint, so it starts as recorded only.
+STARTING_CLASSES = tuple(
+    DamageClass(id=f"class-{name.replace(' ', '-')}", name=name, colour=colour, restored=restored)
+    for name, colour, restored in [
+        ("crack", "#ff3b6b", True),
+        ("crazing", "#ff9f1c", True),
+        ("flaking", "#ffe135", True),
+        ("paint loss", "#19d3ff", True),
+        ("plaster loss", "#4d6bff", True),
+        ("mould", "#35e06b", True),
+        ("salts", "#c8fff4", True),
+        ("fading", "#d9a7ff", False),
+        ("discolouration", "#b5651d", False),
+        ("old retouching", "#e040fb", False),
+    ]
+)
+FIRST_CLASS = "class-paint-loss"
+
+
+class Settings(Record):
+    model: Name = DEFAULT_MODEL
+    finish: Finish = "mimetic"
+    classes: Annotated[tuple[DamageClass, ...], Field(min_length=1, max_length=64)] = (
+        STARTING_CLASSES
+    )
+    pixels_per_cm: Annotated[float, Field(ge=1e-3, le=1e6)] | None = None
+
+    @field_validator("classes")
+    @classmethod
+    def distinct(cls, classes: tuple[DamageClass, ...]) -> tuple[DamageClass, ...]:
+        if len({each.id for each in classes}) < len(classes):
+            raise ValueError("two classes have one id")
+        return classes
+
+
+class Drawing(Record):
+    adds: tuple[Layer, ...] = ()
+    erases: tuple[Layer, ...] = ()
+
+
+class Brush(Drawing):
+    kind: Literal["brush"] = "brush"
+    points: Points
+    radius: Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
+
+
+class Loop(Drawing):
+    kind: Literal["lasso"] = "lasso"
+    points: Points
+
+
+class PackedTile(Record):
+    column: Annotated[int, Field(ge=0, le=20_000)]
+    row: Annotated[int, Field(ge=0, le=20_000)]
+    mask: bytes
+    values: bytes = b""  # of an accepted fill
+
+
+class Area(Drawing):
+    """An imported mask, or one whole loss."""
+
+    kind: Literal["area"] = "area"
+    tiles: tuple[PackedTile, ...]
+    method: Method | None = None  # that made an accepted fill
+
+
+class Grow(Record):
+    kind: Literal["grow"] = "grow"
+    radius: Annotated[int, Field(ge=1, le=32)]
+    layers: tuple[Layer, ...]
+
+
+class Command(Record):
+    """`restore` notes that the user has asked for a fill, so that it is there on reopening."""
+
+    kind: Literal["undo", "redo", "clear", "restore"]
+
+
+class Configure(Record):
+    kind: Literal["settings"] = "settings"
+    settings: Settings
+
+
+class OnAlternative(Record):
+    kind: Literal["keep", "recall", "discard"]
+    name: Name
+
+
+class Notes(Record):
+    kind: Literal["notes"] = "notes"
+    text: Annotated[str, StringConstraints(max_length=50_000)]
+
+
+Edit = Brush | Loop | Area | Grow | Command | Configure | OnAlternative | Notes
+
+
+class Entry(Record):
+    """A line of the journal. An edit that is sent twice has one `id`, and counts once."""
+
+    id: Annotated[str, StringConstraints(max_length=64)]
+    edit: Annotated[Edit, Field(discriminator="kind")]

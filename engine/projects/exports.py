@@ -1,0 +1,55 @@
+"""Every file that can be made from a project."""
+
+from pathlib import Path
+from typing import Literal
+
+from engine.imaging.formats import data_url, lossless_suffix
+from engine.imaging.writing import write_layer, write_mask, write_restored
+from engine.languages import Language
+from engine.progress import Progress, part_of, unwatched
+from engine.projects.archive import SUFFIX, write_archive
+from engine.projects.report import write_report
+from engine.projects.workbench import Workbench
+
+Export = Literal["restored", "jpeg", "layer", "mask", "svg", "csv", "report", "project"]
+BACKDROP_SIDE = 2400
+
+
+def export(
+    bench: Workbench,
+    kind: Export,
+    folder: Path,
+    language: Language = "en",
+    progress: Progress = unwatched,
+) -> tuple[Path, list[str]]:
+    """Write the latest state. Return the path, and what its format could not hold."""
+    project, wall = bench.project, bench.project.wall
+    version, lossless = project.history.version, lossless_suffix(wall.image)
+    endings = {
+        "restored": f"-restored{lossless}",
+        "jpeg": "-restored.jpg",
+        "layer": f"-fill{lossless}",
+        "mask": "-mask.png",
+        "svg": "-damage.svg",
+        "csv": "-damage.csv",
+        "report": "-report.html",
+        "project": SUFFIX,
+    }
+    path = folder / (Path(project.manifest.name).stem + endings[kind])
+    match kind:
+        case "restored" | "jpeg" | "layer":
+            write = write_layer if kind == "layer" else write_restored
+            fill = bench.fill(version, part_of(progress, 0, 0.5))
+            return path, write(fill, path, part_of(progress, 0.5, 1))
+        case "mask":
+            write_mask(version.marks.to_fill, wall.bounds, path)
+        case "svg":
+            backdrop = data_url(bench.overview(bench.original, BACKDROP_SIDE), ".jpg")
+            bench.damage_map.write_svg(version, backdrop, language, path)
+        case "csv":
+            bench.damage_map.write_csv(version, language, path)
+        case "report":
+            write_report(bench, version, language, path, progress)
+        case "project":
+            write_archive(project, path)
+    return path, []

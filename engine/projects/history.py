@@ -1,0 +1,161 @@
+"""The state of a project: what its edits add up to."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from engine.errors import InputError
+from engine.imaging.marks import Growth, Mark, Marks
+from engine.imaging.outlines import Bitmap, Lasso, Outline, Stroke
+from engine.imaging.rects import TILE, Rect
+from engine.projects.edits import (
+    Area,
+    Brush,
+    Command,
+    Configure,
+    Edit,
+    Grow,
+    Loop,
+    Notes,
+    OnAlternative,
+    PackedTile,
+    Settings,
+)
+
+MAX_SPREAD = 256  # px, of all growth together
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A link in a chain of marks. Undo states and alternatives share their common links."""
+
+    edit: Brush | Loop | Area | Grow
+    previous: "Step | None" = field(repr=False)
+
+    @cached_property
+    def mark(self) -> Mark | Growth:
+        if isinstance(self.edit, Grow):
+            return Growth(self.edit.radius, frozenset(self.edit.layers))
+        return Mark(_outline(self.edit), frozenset(self.edit.adds), frozenset(self.edit.erases))
+
+
+def frame_of(tile: PackedTile) -> Rect:
+    return Rect(tile.column, tile.row, tile.column + 1, tile.row + 1).enlarged(TILE)
+
+
+def packed_tiles(bitmap: Bitmap) -> tuple[PackedTile, ...]:
+    return tuple(
+        PackedTile(column=frame.left // TILE, row=frame.top // TILE, mask=mask)
+        for frame, mask in bitmap.tiles.items()
+    )
+
+
+def _outline(edit: Brush | Loop | Area) -> Outline:
+    if isinstance(edit, Brush):
+        return Stroke(edit.points, edit.radius)
+    if isinstance(edit, Loop):
+        return Lasso(edit.points)
+    return Bitmap({frame_of(tile): tile.mask for tile in edit.tiles})
+
+
+@dataclass(frozen=True)
+class Version:
+    """All that a restoration depends on, besides the wall."""
+
+    last: Step | None = None
+    settings: Settings = field(default_factory=Settings)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        def backward(step: Step | None) -> Iterator[Step]:
+            while step:
+                yield step
+                step = step.previous
+
+        return list(backward(self.last))[::-1]
+
+    @cached_property
+    def marks(self) -> Marks:
+        restored = frozenset(each.id for each in self.settings.classes if each.restored)
+        return Marks(tuple(step.mark for step in self.steps), restored)
+
+    @property
+    def mimetic_key(self) -> Hashable:
+        """Equal for versions that have one fill before any finish."""
+        return self.last, self.marks.restored, self.settings.model
+
+    @property
+    def finished_key(self) -> Hashable:
+        """Equal for versions that differ only in what cannot change a pixel, such as a name."""
+        return self.mimetic_key, self.settings.finish, self.settings.pixels_per_cm
+
+
+@dataclass(frozen=True)
+class Stack:
+    top: Version
+    below: "Stack | None" = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    version: Version = field(default_factory=Version)
+    undoable: Stack | None = None
+    redoable: Stack | None = None
+    alternatives: dict[str, Version] = field(default_factory=dict)
+    restored: Version | None = None  # the last one that the user asked to see filled
+    notes: str = ""
+
+    def after(self, edit: Edit) -> "History":
+        match edit:
+            case Command(kind="undo") if self.undoable:
+                redoable = Stack(self.version, self.redoable)
+                return replace(
+                    self, version=self.undoable.top, undoable=self.undoable.below, redoable=redoable
+                )
+            case Command(kind="redo") if self.redoable:
+                undoable = Stack(self.version, self.undoable)
+                return replace(
+                    self, version=self.redoable.top, undoable=undoable, redoable=self.redoable.below
+                )
+            case Command(kind="restore"):
+                return replace(self, restored=self.version)
+            case Command(kind="clear"):
+                return self._moved_to(replace(self.version, last=None))
+            case Command():
+                return self
+            case Notes():
+                return replace(self, notes=edit.text)
+            case Configure():
+                return self._moved_to(replace(self.version, settings=edit.settings))
+            case OnAlternative():
+                return self._after_alternative(edit)
+            case Grow() if self.version.marks.spread + edit.radius > MAX_SPREAD:
+                raise InputError(f"Marks can grow by at most {MAX_SPREAD} px in all.")
+            case _:
+                return self._moved_to(replace(self.version, last=Step(edit, self.version.last)))
+
+    def alternative(self, name: str) -> Version:
+        if name not in self.alternatives:
+            raise InputError(f"There is no alternative named “{name}”.")
+        return self.alternatives[name]
+
+    def _after_alternative(self, edit: OnAlternative) -> "History":
+        if edit.kind == "keep":
+            if edit.name in self.alternatives:
+                raise InputError(f"There is already an alternative named “{edit.name}”.")
+            return replace(self, alternatives=self.alternatives | {edit.name: self.version})
+        version = self.alternative(edit.name)
+        if edit.kind == "recall":
+            return self._moved_to(version)
+        return replace(
+            self, alternatives={n: v for n, v in self.alternatives.items() if n != edit.name}
+        )
+
+    def _moved_to(self, version: Version) -> "History":
+        # A fresh copy leaves the cached marks behind, or a long history would hold n² of them.
+        return replace(
+            self,
+            version=version,
+            undoable=Stack(replace(self.version), self.undoable),
+            redoable=None,
+        )

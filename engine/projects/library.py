@@ -1,0 +1,58 @@
+"""One person's projects, each in a folder under a random id."""
+
+import re
+import secrets
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import InputError
+from engine.projects.archive import SUFFIX, read_archive
+from engine.projects.project import JOURNAL, Project, read_manifest
+
+
+class Listing(NamedTuple):
+    id: str
+    name: str
+    modified: float
+
+
+class Library:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def folder(self, identifier: str) -> Path:
+        if not re.fullmatch("[0-9a-f]{32}", identifier):
+            raise InputError("There is no such project.")
+        return self.root / identifier
+
+    def new_folder(self) -> Path:
+        return self.folder(secrets.token_hex(16))
+
+    def add(self, path: Path) -> Project:
+        """Start a project from a picture, or take in a project file."""
+        if path.suffix.lower() == SUFFIX:
+            return read_archive(path, self.new_folder())
+        return Project.create(self.new_folder(), path)
+
+    def open(self, identifier: str) -> Project:
+        if not self.folder(identifier).is_dir():
+            raise InputError("There is no such project.")
+        return Project(self.folder(identifier))
+
+    def delete(self, identifier: str) -> None:
+        shutil.rmtree(self.folder(identifier))
+
+    def recent(self) -> list[Listing]:
+        listings = [
+            Listing(journal.parent.name, _name(journal.parent), journal.stat().st_mtime)
+            for journal in self.root.glob(f"[0-9a-f]*/{JOURNAL}")
+        ]
+        return sorted(listings, key=lambda listing: -listing.modified)
+
+
+def _name(folder: Path) -> str:
+    try:
+        return read_manifest(folder).name
+    except InputError:  # opening it will say why; the others must still be listed
+        return folder.name

@@ -1,0 +1,150 @@
+"""A project on disk: a folder with the original, a manifest and a journal of edits."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+from filelock import FileLock
+from pydantic import BaseModel, StringConstraints, ValidationError
+
+from engine.errors import InputError
+from engine.files import checksum, replacing
+from engine.imaging.wall import Wall, size_mismatch
+from engine.projects.edits import Edit, Entry
+from engine.projects.history import History
+
+FORMAT = 1
+MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"
+Companion = Literal["underlay", "reference"]  # a second photograph; the wall when it was intact
+MEMBERS = (MANIFEST, JOURNAL, ORIGINAL, *get_args(Companion))
+
+
+class Versioned(BaseModel):
+    format: int = FORMAT
+
+
+class Manifest(Versioned):
+    name: Annotated[str, StringConstraints(pattern=r"^[^/\x00]+$")]  # the original's file name
+    sha256: str
+
+
+@contextmanager
+def building(folder: Path) -> Iterator[Path]:
+    """Yield a draft folder that becomes `folder` only if the block succeeds."""
+    draft = folder.with_name(f".{secrets.token_hex(6)}.part")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        text = (folder / MANIFEST).read_bytes()
+        if Versioned.model_validate_json(text).format > FORMAT:
+            raise InputError("The project was saved by a newer Intonaco; upgrade to open it.")
+        return Manifest.model_validate_json(text)
+    except (OSError, ValidationError) as error:
+        raise InputError("The project's manifest is missing or damaged.") from error
+
+
+class Project:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        self.history = History()
+        self._companions: dict[Companion, Wall] = {}
+        self._ids: set[str] = set()
+        self._length = 0  # of the journal's whole lines
+        self._catch_up()
+
+    @staticmethod
+    def create(folder: Path, picture: Path) -> "Project":
+        wall = Wall.open(picture)
+        with building(folder) as draft:
+            with replacing(draft / ORIGINAL) as original:
+                shutil.copyfile(picture, original)
+            with replacing(draft / MANIFEST) as path:
+                manifest = Manifest(name=picture.name, sha256=checksum(draft / ORIGINAL))
+                path.write_text(manifest.model_dump_json(indent=2), "utf-8")
+            (draft / JOURNAL).touch()
+        project = Project(folder)
+        project.wall = Wall(wall.image, folder / ORIGINAL)
+        return project
+
+    @cached_property
+    def wall(self) -> Wall:
+        if checksum(self.folder / ORIGINAL) != self.manifest.sha256:
+            raise InputError(
+                f"The project's copy of {self.manifest.name} does not match its checksum."
+            )
+        return Wall.open(self.folder / ORIGINAL)
+
+    def apply(self, edit: Edit, identifier: str | None = None) -> None:
+        """When this returns, the edit is on the disk."""
+        with FileLock(self.folder / ".lock"):
+            self._catch_up()
+            entry = Entry(id=identifier or secrets.token_hex(8), edit=edit)
+            if entry.id in self._ids:
+                return
+            self.history.after(edit)  # an edit that fails must not reach the journal
+            with (self.folder / JOURNAL).open("rb+") as journal:
+                journal.truncate(self._length)
+                journal.seek(self._length)
+                journal.write(entry.model_dump_json().encode() + b"\n")
+                journal.flush()
+                os.fsync(journal.fileno())
+            self._catch_up()
+
+    def refuse_original(self, output: Path) -> None:
+        """The user's own copy may lie anywhere, so it is known by its content."""
+        if output.is_file() and checksum(output) == self.manifest.sha256:
+            raise InputError(
+                f"{output.name} is the original and is never overwritten; choose another name."
+            )
+
+    def companion(self, role: Companion) -> Wall | None:
+        if role not in self._companions and (self.folder / role).exists():
+            self._companions[role] = self._aligned(role, self.folder / role)
+        return self._companions.get(role)
+
+    def attach(self, role: Companion, picture: Path) -> None:
+        aligned = self._aligned(role, picture)
+        with replacing(self.folder / role) as draft:
+            shutil.copyfile(picture, draft)
+        self._companions[role] = aligned
+
+    def _aligned(self, role: Companion, picture: Path) -> Wall:
+        """An underlay may have another resolution, if it is framed like the wall."""
+        other, bounds = Wall.open(picture), self.wall.bounds
+        if other.bounds == bounds:
+            return other
+        across, down = bounds.width / other.bounds.width, bounds.height / other.bounds.height
+        if role == "reference" or abs(across / down - 1) > 0.01:
+            raise size_mismatch(picture.name, other.bounds, bounds)
+        resized = other.image.resize(across, vscale=down, kernel="linear")
+        return Wall(resized.embed(0, 0, bounds.width, bounds.height, extend="copy"))
+
+    def _catch_up(self) -> None:
+        """Read the journal's new lines. One that a crash cut short was never acknowledged."""
+        with (self.folder / JOURNAL).open("rb") as journal:
+            journal.seek(self._length)
+            for line in journal:
+                if not line.endswith(b"\n"):
+                    break
+                try:
+                    entry = Entry.model_validate_json(line)
+                except ValidationError as error:
+                    raise InputError(
+                        f"Edit {len(self._ids) + 1} of the project is damaged."
+                    ) from error
+                self.history = self.history.after(entry.edit)
+                self._ids.add(entry.id)
+                self._length += len(line)

@@ -1,0 +1,177 @@
+import json
+import tempfile
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import engine
+from engine.errors import InputError
+from engine.imaging.marks import LOCKED
+from engine.projects import review
+from engine.projects.archive import read_archive, write_archive
+from engine.projects.edits import (
+    FIRST_CLASS,
+    Brush,
+    Command,
+    Configure,
+    Grow,
+    Loop,
+    OnAlternative,
+    Settings,
+)
+from engine.projects.project import JOURNAL, MANIFEST, ORIGINAL, Project
+from engine.projects.workbench import Workbench
+
+DAMAGE = (FIRST_CLASS,)
+DAB = Brush(points=[(100, 100)], radius=12, adds=DAMAGE)
+
+
+def pixels(bench):
+    return bench.fill(bench.project.history.version).read(bench.project.wall.bounds)
+
+
+def test_stroke_by_stroke_all_at_once_and_replayed_agree(project, tmp_path):
+    edits = [
+        Brush(points=[(0, 300), (400, 530), (700, 480)], radius=3, adds=("class-crack",)),
+        Loop(points=[(440, 420), (590, 440), (570, 580), (450, 560)], adds=DAMAGE),
+        Brush(points=[(380, 400), (420, 380)], radius=9, adds=DAMAGE),
+        Brush(points=[(500, 430), (505, 470)], radius=8, erases=DAMAGE),
+        Grow(radius=2, layers=DAMAGE),
+        DAB,
+        Command(kind="undo"),
+        Brush(points=[(600, 300)], radius=20, adds=DAMAGE),
+    ]
+    bench = Workbench(project)
+    for edit in edits:
+        project.apply(edit)
+        stepwise = pixels(bench)
+    write_archive(project, tmp_path / "wall.intonaco")
+    replayed = pixels(Workbench(read_archive(tmp_path / "wall.intonaco", tmp_path / "copy")))
+    bounds = project.wall.bounds
+    at_once = engine.restore(
+        project.wall.read(bounds), project.history.version.marks.to_fill(bounds)
+    )
+    assert (stepwise == at_once).all()
+    assert (replayed == at_once).all()
+
+
+edits = st.one_of(
+    st.builds(
+        Brush,
+        points=st.lists(st.tuples(st.floats(0, 9), st.floats(0, 9)), min_size=1),
+        radius=st.floats(1, 3),
+        adds=st.just(DAMAGE),
+    ),
+    st.sampled_from(["undo", "redo", "clear", "restore"]).map(lambda kind: Command(kind=kind)),
+    st.sampled_from(["patch", "telea"]).map(
+        lambda model: Configure(settings=Settings(model=model))
+    ),
+    st.uuids().map(lambda name: OnAlternative(kind="keep", name=str(name))),
+)
+
+
+@given(st.lists(edits, max_size=12))
+def test_any_history_survives_saving(edits):
+    def described(history):
+        versions = [
+            history.version,
+            history.after(Command(kind="undo")).version,
+            history.after(Command(kind="redo")).version,
+            *history.alternatives.values(),
+        ]
+        return list(history.alternatives), [
+            ([step.edit for step in v.steps], v.settings) for v in versions
+        ]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        Image.new("RGB", (9, 9)).save(folder / "wall.png")
+        project = Project.create(folder / "project", folder / "wall.png")
+        expected = project.history
+        for edit in edits:
+            project.apply(edit)
+            expected = expected.after(edit)
+        write_archive(project, folder / "saved")
+        assert described(read_archive(folder / "saved", folder / "copy").history) == described(
+            expected
+        )
+
+
+def test_a_crash_in_mid_write_loses_only_that_edit(project):
+    project.apply(DAB)
+    with (project.folder / JOURNAL).open("ab") as journal:
+        journal.write(b'{"id":"cut","edit":{"ki')
+    Project(project.folder).apply(DAB)
+    assert len(Project(project.folder).history.version.steps) == 2
+
+
+def test_an_edit_sent_twice_counts_once_and_two_writers_lose_nothing(project):
+    other = Project(project.folder)
+    project.apply(DAB, "a")
+    other.apply(DAB, "a")
+    other.apply(DAB, "b")
+    project.apply(DAB, "c")
+    assert len(Project(project.folder).history.version.steps) == 3
+
+
+def test_alternatives_outlive_later_edits(project):
+    for edit in (DAB, OnAlternative(kind="keep", name="first"), Command(kind="clear")):
+        project.apply(edit)
+    with pytest.raises(InputError, match="already"):
+        project.apply(OnAlternative(kind="keep", name="first"))
+    project.apply(OnAlternative(kind="recall", name="first"))
+    assert [step.edit for step in Project(project.folder).history.version.steps] == [DAB]
+
+
+def test_locked_and_recorded_marks_change_nothing(project):
+    project.apply(Brush(points=[(100, 100)], radius=20, adds=(LOCKED,)))
+    project.apply(DAB)
+    project.apply(Brush(points=[(300, 300)], radius=20, adds=("class-fading",)))
+    assert (pixels(Workbench(project)) == project.wall.read(project.wall.bounds)).all()
+
+
+def test_an_accepted_fill_stays_and_a_reverted_one_goes(project):
+    bench, bounds = Workbench(project), project.wall.bounds
+    project.apply(Brush(points=[(480, 200), (560, 230)], radius=9, adds=DAMAGE))
+    project.apply(DAB)
+    first, version = pixels(bench), project.history.version
+    kept, dropped = (
+        review.loss_at(version.marks, bounds, point, 10) for point in [(480, 185), (100, 100)]
+    )
+    project.apply(review.accepting(kept, bench.mimetic(version), "swift"))
+    project.apply(review.reverting(dropped))
+    project.apply(Configure(settings=Settings(model="telea")))
+    expected = np.where(kept.read(bounds)[..., None], first, project.wall.read(bounds))
+    assert (pixels(Workbench(Project(project.folder))) == expected).all()
+    project.apply(review.reopening(kept))
+    assert (pixels(bench) != first)[kept.read(bounds)].any()
+
+
+@pytest.mark.parametrize(
+    ("member", "content", "cause"),
+    [
+        (ORIGINAL, "retouched", "checksum"),
+        (JOURNAL, '{"id": "1"}\n', "Edit 1"),
+        (MANIFEST, json.dumps({"format": 99}), "newer"),
+        (MANIFEST, json.dumps({"format": 1, "name": "../../x.png", "sha256": ""}), "manifest"),
+    ],
+)
+def test_a_damaged_project_file_is_explained(project, tmp_path, member, content, cause):
+    (project.folder / member).write_text(content)
+    write_archive(project, tmp_path / "bad.intonaco")
+    with pytest.raises(InputError, match=f"bad.intonaco.*{cause}"):
+        read_archive(tmp_path / "bad.intonaco", tmp_path / "out/copy")
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_foreign_members_are_not_unpacked(project, tmp_path):
+    write_archive(project, tmp_path / "wall.intonaco")
+    with ZipFile(tmp_path / "wall.intonaco", "a") as archive:
+        archive.writestr("../stray", "x")
+    read_archive(tmp_path / "wall.intonaco", tmp_path / "copy")
+    assert not list(tmp_path.rglob("stray"))

@@ -1,0 +1,67 @@
+import ast
+import json
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from engine.languages import catalogue
+from engine.murals.finish_names import FINISHES
+from engine.networks.catalogue import MURAL_MODELS
+from engine.projects.edits import STARTING_CLASSES
+
+ROOT = Path(__file__).parents[2]
+STATIC = ROOT / "studio/canvas/static"
+UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文"}
+SHOWN_IN_THE_STUDIO = [
+    "engine/imaging/masks.py",
+    "engine/imaging/reading.py",
+    "engine/projects",
+    "studio/canvas",
+]
+
+
+class PageText(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.found = set()
+
+    def handle_data(self, data):
+        self.found.add(data.strip())
+
+    def handle_starttag(self, tag, attributes):
+        self.found |= {value for name, value in attributes if name in ("aria-label", "placeholder")}
+
+
+def messages():
+    """The first argument of each InputError, with its values numbered."""
+    for place in SHOWN_IN_THE_STUDIO:
+        for path in [ROOT / place] if place.endswith(".py") else (ROOT / place).glob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+                    "InputError",
+                    "MostlyDamageError",
+                ):
+                    parts, number = getattr(node.args[0], "values", node.args[:1]), iter(range(9))
+                    yield "".join(
+                        p.value if isinstance(p, ast.Constant) else f"{{{next(number)}}}"
+                        for p in parts
+                    )
+
+
+def english():
+    page = PageText()
+    page.feed((STATIC / "murals.html").read_text("utf-8"))
+    sources = [*STATIC.glob("*.js"), ROOT / "engine/projects/templates/report.html"]
+    calls = re.findall(r'\bt\(\s*("[^"]*")', "".join(path.read_text("utf-8") for path in sources))
+    names = [*FINISHES, *MURAL_MODELS.values(), *(each.name for each in STARTING_CLASSES)]
+    return {*page.found, *map(json.loads, calls), *names, *messages()} - UNTRANSLATED
+
+
+@pytest.mark.parametrize("language", ["es", "zh"])
+def test_everything_is_translated_with_its_values(language):
+    assert english() - catalogue(language).keys() == set()
+    assert catalogue(language).keys() == catalogue("es").keys()
+    for text, translation in catalogue(language).items():
+        assert sorted(re.findall(r"{\d}", text)) == sorted(re.findall(r"{\d}", translation))
