@@ -1,0 +1,6 @@
+"""The entry for Hugging Face Spaces, and for `python app.py`."""
+
+from studio.page import launch
+
+if __name__ == "__main__":
+    launch()

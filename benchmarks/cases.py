@@ -1,0 +1,19 @@
+"""The validation sets: pictures, each with a mask in which white is damage."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.imaging.folders import Pairing
+from engine.imaging.masks import read_mask
+from engine.imaging.rects import Mask, Pixels
+from engine.imaging.wall import Wall
+
+PICTURES_OF = {"cracks": "crops", "irregular": "crops", "losses": "walls"}
+
+
+def cases(validation: Path, masks: str) -> Iterator[tuple[Pixels, Mask]]:
+    pairing = Pairing(validation / PICTURES_OF[masks], validation / masks)
+    for path in pairing.pictures:
+        wall = Wall.open(path)
+        mask = read_mask(pairing.mask_of(path), wall.bounds, insist=True).read(wall.bounds)
+        yield wall.colour.to_srgb(wall.read(wall.bounds)), mask

@@ -1,0 +1,1 @@
+"""The deep-zoom canvas: its page, scripts and routes."""

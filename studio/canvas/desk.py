@@ -1,0 +1,97 @@
+"""A project while it is open in a browser."""
+
+import tempfile
+import threading
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from engine.caching import Recent
+from engine.imaging.fill import Fill
+from engine.imaging.pyramid import top_level
+from engine.progress import Progress
+from engine.projects.history import Version
+from engine.projects.project import Project
+from engine.projects.workbench import Workbench
+
+
+class CancelledError(Exception):
+    pass
+
+
+class Shown(NamedTuple):
+    """The restoration on the screen."""
+
+    version: Version
+    mimetic: Fill
+    finished: Fill
+
+
+class Desk:
+    """Long work takes turns here. Edits and tiles never wait for it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.bench = project, Workbench(project)
+        self.downloads = tempfile.TemporaryDirectory(prefix="intonaco-", ignore_cleanup_errors=True)
+        original = self.bench.original
+        self.shown = Shown(Version(), original, original)
+        self.compared = original  # the picture beside it
+        self.tags: Recent[Hashable, str] = Recent(1024)  # the ETags of tiles
+        self.done: float | None = None
+        self._turn = threading.Lock()
+        self._cancellations = 0
+
+    @contextmanager
+    def working(self) -> Iterator[Progress]:
+        cancellations = self._cancellations
+
+        def progress(done: float) -> None:
+            if self._cancellations != cancellations:
+                raise CancelledError
+            self.done = done
+
+        with self._turn:
+            try:
+                progress(0)
+                yield progress
+            finally:
+                self.done = None
+
+    def cancel(self) -> None:
+        self._cancellations += 1
+
+    def restore(self) -> None:
+        with self.working() as progress:
+            version = self.project.history.restored or Version()
+            finished = self.bench.fill(version, progress)
+            self.shown = Shown(version, self.bench.mimetic(version), finished)
+
+    def compare(self, alternative: str | None) -> None:
+        if alternative is None:
+            self.compared = self.bench.original
+            return
+        with self.working() as progress:
+            self.compared = self.bench.fill(self.project.history.alternative(alternative), progress)
+
+    def state(self) -> dict[str, Any]:
+        moment, history, wall = time.time(), self.project.history, self.project.wall
+        return {
+            "moment": moment,
+            "id": self.project.folder.name,
+            "name": self.project.manifest.name,
+            "width": wall.bounds.width,
+            "height": wall.bounds.height,
+            "bits": 8 * wall.colour.dtype.itemsize,
+            "topLevel": top_level(wall.bounds),
+            "settings": history.version.settings.model_dump(),
+            "alternatives": list(history.alternatives),
+            "canUndo": history.undoable is not None,
+            "canRedo": history.redoable is not None,
+            "marked": history.version.last is not None,
+            "wasRestored": history.restored is not None,
+            "upToDate": self.shown.version.finished_key == history.version.finished_key,
+            "filled": self.shown.mimetic.area,
+            "notes": history.notes,
+            "underlay": (self.project.folder / "underlay").exists(),
+        }

@@ -1,0 +1,80 @@
+"""Routes that list, start and delete projects."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from engine.datasets.ornament import DESIGNS
+from engine.errors import InputError
+from engine.evaluation.trials import CONJECTURE_WIDTH
+from engine.imaging.rects import Rect
+from engine.languages import Language, catalogue
+from engine.murals.finish_names import FINISHES
+from engine.networks.catalogue import MURAL_MODELS
+from engine.projects.edits import FIRST_CLASS
+from engine.projects.project import Project
+from engine.projects.simulation import example_project, simulated_project
+from studio.canvas.desk import Desk
+from studio.canvas.uploads import Upload
+from studio.canvas.visitors import OpenDesk, OwnLibrary, Studio, ThisStudio
+
+router = APIRouter()
+
+
+def _examples(studio: Studio) -> dict[str, Path | None]:
+    """The user's pictures by name, or else our designs."""
+    return {path.name: path for path in studio.examples} or dict.fromkeys(DESIGNS)
+
+
+@router.get("/library")
+def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
+    return {
+        "projects": [listing._asdict() for listing in library.recent()],
+        "examples": list(_examples(studio)),
+        "models": MURAL_MODELS,
+        "finishes": FINISHES,
+        "firstClass": FIRST_CLASS,
+        "conjectureWidth": CONJECTURE_WIDTH,
+    }
+
+
+@router.get("/languages/{language}")
+def translations(language: Language) -> dict[str, str]:
+    return catalogue(language)
+
+
+@router.post("/projects")
+def add(studio: ThisStudio, library: OwnLibrary, upload: Upload) -> dict[str, Any]:
+    return studio.seat(library.add(upload)).state()
+
+
+@router.post("/examples")
+def open_example(studio: ThisStudio, library: OwnLibrary, name: str) -> dict[str, Any]:
+    """An example has one project, which is there again the next time."""
+    if name not in _examples(studio):
+        raise InputError("There is no such example.")
+    path = _examples(studio)[name]
+    identity = (path.resolve(), path.stat().st_mtime_ns) if path else name
+    folder = library.folder(hashlib.sha256(ascii(identity).encode()).hexdigest()[:32])
+
+    def project() -> Project:
+        if folder.exists():
+            return Project(folder)
+        return Project.create(folder, path) if path else example_project(folder, name)
+
+    return studio.desks.get(folder, lambda: Desk(project())).state()
+
+
+@router.post("/projects/{project}/simulation")
+def simulate(
+    studio: ThisStudio, library: OwnLibrary, desk: OpenDesk, view: Annotated[Rect, Body()]
+) -> dict[str, Any]:
+    return studio.seat(simulated_project(library.new_folder(), desk.project, view)).state()
+
+
+@router.delete("/projects/{project}")
+def delete(studio: ThisStudio, library: OwnLibrary, project: str) -> None:
+    studio.desks.drop(lambda desk: desk.project.folder == library.folder(project))
+    library.delete(project)

@@ -1,0 +1,45 @@
+"""The canvas's routes, as one application to mount inside Gradio's."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.routing import Mount
+from xstatic.pkg import leaflet
+
+from engine.errors import InputError, MostlyDamageError
+from studio.canvas import library_routes, project_routes
+from studio.canvas.desk import CancelledError
+from studio.canvas.visitors import Studio
+
+PREFIX = "/gradio_api/intonaco"  # under any other, server-side rendering answers with HTML
+STATIC = Path(__file__).with_name("static")
+
+
+def mount(studio: Studio) -> Mount:
+    app = FastAPI(openapi_url=None)
+    app.state.studio = studio
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/leaflet", StaticFiles(directory=leaflet.BASE_DIR))
+    for routes in (library_routes, project_routes):
+        app.include_router(routes.router, prefix="/visitors/{visitor}")
+    for kind in (InputError, CancelledError, OSError, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return Mount(PREFIX, app)
+
+
+def _explain(request: Request, error: Exception) -> JSONResponse:
+    match error:
+        case CancelledError():
+            return JSONResponse({"detail": "Cancelled."}, 409)
+        case OSError():  # the page keeps an edit and sends it again after any 5xx
+            return JSONResponse({"detail": f"The disk refused: {error.strerror}."}, 507)
+        case RequestValidationError():
+            first = error.errors()[0]
+            return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}."}, 422)
+        case _:
+            return JSONResponse(
+                {"detail": str(error), "inverted": isinstance(error, MostlyDamageError)}, 400
+            )

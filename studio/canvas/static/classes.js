@@ -1,0 +1,79 @@
+// The damage map's list of classes, with their areas.
+
+import { request } from "./api.js";
+import { $, all, button, element, randomId } from "./dom.js";
+import { t } from "./language.js";
+import { configure, on, projectPath, session } from "./session.js";
+
+let asked = 0;
+
+const change = (id, values) =>
+  configure(({ classes }) => ({ classes: classes.map((each) => (each.id === id ? { ...each, ...values } : each)) }));
+
+function makeRow(id) {
+  const input = (key, type, ariaLabel, properties) =>
+    element("input", {
+      type, ariaLabel, name: key, ...properties,
+      onchange: ({ target }) => change(id, { [key]: type === "checkbox" ? target.checked : target.value }),
+    });
+  const choose = () => session.state.settings.classes.some((c) => c.id === id && !c.visible) && void change(id, { visible: true });
+  const remove = () => configure(({ classes }) => ({ classes: classes.filter((each) => each.id !== id) }));
+  const cells = [
+    element("input", { type: "radio", name: "layer", value: id, onchange: () => void choose() }),
+    input("colour", "color", t("Colour")),
+    input("name", "text", t("Name"), { maxLength: 80 }),
+    element("output"),
+    input("visible", "checkbox", t("Show")),
+    input("restored", "checkbox", t("Fill")),
+    button("×", remove, { ariaLabel: t("Remove") }),
+  ];
+  return element("tr", { id }, ...cells.map((cell) => element("td", {}, cell)));
+}
+
+/** Rows are kept, so that focus and half-typed names survive. */
+function showClasses({ settings: { classes, pixels_per_cm } }) {
+  const rows = classes.map(({ id }) => $(`#${id}`) ?? makeRow(id));
+  const body = $("#classes tbody");
+  if (rows.length !== body.rows.length || rows.some((row, i) => row !== body.rows[i])) body.replaceChildren(...rows);
+  classes.forEach((each, index) => {
+    const field = (name) => rows[index].querySelector(`[name=${name}]`);
+    field("layer").ariaLabel = t(each.name);
+    field("colour").value = each.colour;
+    if (field("name") !== document.activeElement) field("name").value = t(each.name);
+    field("visible").checked = each.visible;
+    field("restored").checked = each.restored;
+    rows[index].querySelector("button").disabled = classes.length === 1;
+  });
+  if (!$("[name=layer]:checked")) chooseFirst();
+  if ($("#scale") !== document.activeElement) $("#scale").value = pixels_per_cm ? Number(pixels_per_cm.toPrecision(6)) : "";
+  showAreas();
+}
+
+function chooseFirst() {
+  ($(`[name=layer][value=${session.catalogue.firstClass}]`) ?? $("[name=layer]")).checked = true;
+}
+
+async function showAreas() {
+  if (!$("#map-panel").open) return;
+  const turn = ++asked;
+  const extents = await request("GET", projectPath("/extents"));
+  if (turn !== asked) return;
+  for (const row of all("#classes tbody tr")) {
+    const { percent, squareCm } = extents[row.id] ?? {};
+    const figure = Number((squareCm ?? percent ?? 0).toPrecision(3));
+    row.querySelector("output").value = figure ? `${figure}${squareCm ? " cm²" : "%"}` : "";
+  }
+}
+
+export function setUpClasses() {
+  $("#map-panel").ontoggle = showAreas;
+  $("#scale").onchange = ({ target: { value } }) => configure(() => ({ pixels_per_cm: value ? Number(value) : null }));
+  $("#add-class").onclick = async () => {
+    const added = { id: `class-${randomId().slice(0, 12)}`, name: t("new class"), colour: `#${randomId().slice(0, 6)}` };
+    await configure(({ classes }) => ({ classes: [...classes, added] }));
+    $(`#${added.id} [name=layer]`).checked = true;
+    $(`#${added.id} [name=name]`).select();
+  };
+  on("opened", () => all("[name=layer]").forEach((radio) => (radio.checked = false)));
+  on("state", showClasses);
+}

@@ -1,0 +1,70 @@
+// Files in and out.
+
+import { address, request } from "./api.js";
+import { assess } from "./assessment.js";
+import { $, all, element } from "./dom.js";
+import { language, t } from "./language.js";
+import { open } from "./library.js";
+import { ask, notify } from "./messages.js";
+import { restore } from "./restoring.js";
+import { announce, projectPath, save, session, settled, working } from "./session.js";
+import { layer } from "./tools.js";
+import { show } from "./viewer.js";
+
+const PICTURES = ["restored", "jpeg", "layer", "report"];
+
+function upload(path, file, query) {
+  const target = projectPath(path);
+  return working(t("Reading"), save(() => request("POST", target, { file, query })), false);
+}
+
+async function importMask(file, options = {}) {
+  try {
+    await upload("/mask", file, { layer: layer(), ...options });
+  } catch (error) {
+    if (!error.inverted) throw error;
+    const answer = await ask(`${error.message}`, { invert: t("Invert it"), insist: t("Use it as it is") });
+    return answer && importMask(file, { [answer]: true });
+  }
+  if (!$("#live").checked) show("marks");
+  announce("edited");
+}
+
+const UPLOADS = {
+  wall: (file) => open("POST", "/projects", { file }),
+  mask: importMask,
+  reference: (file) => upload("/companions/reference", file).then(assess),
+  async underlay(file) {
+    await upload("/companions/underlay", file);
+    $("#underlay").value = 1;
+    show("marks");
+  },
+};
+
+function pick(use) {
+  $("#file").value = "";
+  $("#file").onchange = ({ target: { files: [file] } }) => {
+    notify("");
+    return file && use(file);
+  };
+  $("#file").click();
+}
+
+async function download(kind) {
+  await settled();
+  if (PICTURES.includes(kind) && !session.state.upToDate) await restore();
+  const path = projectPath();
+  const { name, lost } = await working(t("Exporting"), request("POST", `${path}/exports/${kind}`, { query: { language } }));
+  element("a", { href: address(`${path}/download`, { name }), download: name }).click();
+  notify(lost.length ? t("This format could not keep: {0}.", lost.map((each) => t(each)).join(", ")) : "");
+}
+
+export function setUpFiles() {
+  for (const each of all("[data-upload]")) each.onclick = () => pick(UPLOADS[each.dataset.upload]);
+  for (const each of all("[data-export]")) each.onclick = () => download(each.dataset.export);
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    if (event.dataTransfer.files.length) UPLOADS.wall(event.dataTransfer.files[0]);
+  });
+}

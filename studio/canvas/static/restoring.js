@@ -1,0 +1,63 @@
+// Asking for fills: by the button, after each stroke, and on reopening.
+
+import { request } from "./api.js";
+import { $, element } from "./dom.js";
+import { t } from "./language.js";
+import { notify } from "./messages.js";
+import { announce, configure, edit, on, projectPath, session, settled, update, working } from "./session.js";
+import { show, view } from "./viewer.js";
+
+let waiting = null;
+let running = Promise.resolve();
+
+/** Calls made while a fill is running share the next one. */
+function fill() {
+  waiting ??= running.then(async () => {
+    waiting = null;
+    update(await working(t("Restoring"), request("POST", projectPath("/fill"))));
+    announce("filled");
+  });
+  running = waiting.catch(() => {});
+  return waiting;
+}
+
+export async function restore() {
+  await edit({ kind: "restore" });
+  await fill();
+}
+
+async function restoreAndShow() {
+  notify("");
+  await settled();
+  if (session.state.marked || session.state.filled) await restore();
+  if (!session.state.filled) return notify(t("There is nothing to fill yet. Brush over the damage first."));
+  if (view() === "marks") show($("#live").checked ? "restored" : "wipe");
+}
+
+export function setUpRestoring() {
+  const { models, finishes } = session.catalogue;
+  $("#model").append(...Object.keys(models).map((name) => element("option", {}, name)));
+  for (const list of ["#finish", "#loss-finish"]) $(list).append(...finishes.map((value) => element("option", { value }, t(value))));
+  for (const setting of ["model", "finish"]) {
+    $(`#${setting}`).onchange = async ({ target: { value } }) => {
+      await configure(() => ({ [setting]: value }));
+      if (session.state.filled) await restore();
+    };
+  }
+  $("#restore").onclick = restoreAndShow;
+  $("#cancel").onclick = () => request("POST", projectPath("/cancellation"));
+  $("#live").onchange = ({ target }) => {
+    if (!target.checked) return;
+    show("restored");
+    return restore();
+  };
+  on("edited", (state) => $("#live").checked && !state.upToDate && restore());
+  on("reviewed", (state) => state.wasRestored && restore());
+  on("opened", (state) => state.wasRestored && fill());
+  on("state", ({ settings, upToDate }) => {
+    $("#model").value = settings.model;
+    $("#finish").value = settings.finish;
+    $("#model-about").textContent = t(models[settings.model] ?? "");
+    $("#restore").classList.toggle("primary", !upToDate);
+  });
+}

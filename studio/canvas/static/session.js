@@ -1,0 +1,92 @@
+// The open project: its state, and the queue that saves edits in order.
+
+import { request } from "./api.js";
+import { $, randomId } from "./dom.js";
+import { t } from "./language.js";
+
+const RETRY_MS = 1000;
+const POLL_MS = 300;
+
+export const session = Object.assign(new EventTarget(), { state: null, catalogue: null });
+export const on = (name, listener) => session.addEventListener(name, () => listener(session.state));
+export const announce = (name) => session.dispatchEvent(new Event(name));
+export const projectPath = (path = "") => `/projects/${session.state.id}${path}`;
+
+let queue = Promise.resolve();
+let unsaved = 0;
+let jobs = 0;
+
+export function begin(state) {
+  session.state = state;
+  localStorage.intonacoProject = state.id;
+  announce("opened");
+  announce("state");
+}
+
+/** Answers can overtake each other, or outlast their project. */
+export function update(state) {
+  if (state.id !== session.state.id || state.moment < session.state.moment) return;
+  session.state = state;
+  announce("state");
+}
+
+/** Run `send` after all earlier changes, and again until the server has it. */
+export function save(send) {
+  unsaved += 1;
+  $("#saved").textContent = t("Saving…");
+  const saved = queue.then(async () => {
+    try {
+      for (;;) {
+        try {
+          return update(await send());
+        } catch (error) {
+          if (!error.transient) throw error;
+          $("#saved").textContent = t("Not saved yet: {0}", error.message);
+          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        }
+      }
+    } finally {
+      unsaved -= 1;
+      if (!unsaved) $("#saved").textContent = t("Saved");
+    }
+  });
+  queue = saved.catch(() => {});
+  return saved;
+}
+
+export const settled = () => queue;
+
+/** `made` is an edit, or a function that makes it from the state when its turn comes. */
+export async function edit(made) {
+  const [path, id] = [projectPath("/edits"), randomId()];
+  await save(() => request("POST", path, { json: { id, edit: made.kind ? made : made(session.state) } }));
+  if (made.kind !== "restore") announce("edited");
+}
+
+export const configure = (change) =>
+  edit(({ settings }) => ({ kind: "settings", settings: { ...settings, ...change(settings) } }));
+
+/** Wait for long work, with a progress bar once it has taken a moment. */
+export async function working(label, work, cancellable = true) {
+  const [bar, path] = [$("#busy progress"), session.state && projectPath("/progress")];
+  let finished = false;
+  jobs += 1;
+  const poll = setInterval(async () => {
+    const done = cancellable ? await request("GET", path).catch(() => null) : null;
+    if (finished) return;
+    done === null ? bar.removeAttribute("value") : (bar.value = done);
+    $("#busy span").textContent = label;
+    $("#cancel").hidden = !cancellable;
+    $("#busy").hidden = false;
+  }, POLL_MS);
+  try {
+    return await work;
+  } finally {
+    clearInterval(poll);
+    finished = true;
+    jobs -= 1;
+    if (!jobs) $("#busy").hidden = true;
+  }
+}
+
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

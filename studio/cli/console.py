@@ -1,0 +1,51 @@
+"""How commands speak: messages, progress bars and tables."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+
+from engine.errors import MostlyDamageError
+from engine.progress import Progress
+
+
+def complain(error: Exception) -> None:
+    message = str(error)
+    if isinstance(error, MostlyDamageError):
+        message += ": add --invert-mask if black is damage, or --allow-large-mask if it is right."
+    typer.echo(message, err=True)
+
+
+def announce(path: Path, lost: Sequence[str] = ()) -> None:
+    typer.echo(f"Wrote {path}")
+    if lost:
+        typer.echo(f"Its format could not keep {', '.join(lost)}; a .tif keeps everything.")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    console = Console(stderr=True)
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    table = Table(*rows[0], box=box.MARKDOWN)
+    for row in rows[1:]:
+        table.add_row(*row)
+    console = Console(markup=False)
+    console.width = console.width if console.is_terminal else 200
+    console.print(table)

@@ -1,0 +1,58 @@
+"""`intonaco evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import InputError
+from engine.imaging.folders import Pairing
+from engine.networks.catalogue import MURAL_MODELS, weights_of
+from studio.cli.console import announce, complain, print_table, progress_bar
+from studio.cli.restore import InvertMask
+
+app = typer.Typer(help="Score models where the truth is known.", no_args_is_help=True)
+
+
+@app.command()
+def murals(
+    pictures: Annotated[Path, typer.Argument(help="A folder of intact pictures.")],
+    masks: Annotated[
+        Path, typer.Option("--mask", "--masks", help="A folder of masks of the same stems.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A folder for the contact sheet.")
+    ] = Path("evaluation"),
+    model: Annotated[
+        list[str] | None, typer.Option(help="Repeat it for several; all by default.")
+    ] = None,
+    invert_mask: InvertMask = False,
+    lpips: Annotated[bool, typer.Option(help="LPIPS downloads VGG-16 the first time.")] = True,
+) -> None:
+    """Hide the masked pixels, restore them, and print scores by model and damage share."""
+    pairing, models = Pairing(pictures, masks), model or list(MURAL_MODELS)
+    for name in models:
+        weights_of(name)  # an unknown model is refused before any work
+
+    from engine.evaluation.lpips import Lpips
+    from engine.evaluation.table import score_case, summary, write_contact_sheet
+
+    perceptual, cases = None, []
+    try:
+        perceptual = Lpips.pretrained() if lpips else None
+    except InputError as error:
+        complain(error)
+    with progress_bar("Scoring") as progress:
+        for done, picture in enumerate(pairing.pictures):
+            progress(done / len(pairing.pictures))
+            try:
+                cases.append(
+                    score_case(picture, pairing.mask_of(picture), models, perceptual, invert_mask)
+                )
+            except InputError as error:
+                complain(error)
+    if not cases:
+        raise InputError(f"No picture in {pictures} could be scored.")
+    print_table(summary(cases))
+    write_contact_sheet(cases, output / "contact-sheet.png")
+    announce(output / "contact-sheet.png")

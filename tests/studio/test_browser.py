@@ -1,0 +1,137 @@
+import csv
+
+import numpy as np
+import pyvips
+from PIL import Image
+from playwright.sync_api import expect
+
+import engine
+
+
+def upload(page, kind, path):
+    with page.expect_file_chooser() as chooser:
+        page.click(f"[data-upload={kind}]")
+    chooser.value.set_files(path)
+
+
+def open_wall(page, path):
+    """At 100%, so that the middle of the stage is the middle of the wall, pixel for pixel."""
+    page.click("#open")
+    upload(page, "wall", path)
+    expect(page.locator("#name")).to_have_text(path.name)
+    page.click("#actual")
+
+
+def on_stage(page, x, y):
+    box = page.locator("#stage").bounding_box()
+    return box["x"] + box["width"] / 2 + x, box["y"] + box["height"] / 2 + y
+
+
+def drag(page, start, *rest):
+    page.mouse.move(*on_stage(page, *start))
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*on_stage(page, *point), steps=5)
+    page.mouse.up()
+
+
+def download(page, kind, folder):
+    with page.expect_download() as started:
+        page.locator(f"[data-export={kind}]").first.click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def marked(page, folder):
+    return np.asarray(Image.open(download(page, "mask", folder))) > 0
+
+
+def test_brush_restore_and_download(page, frieze, tmp_path):
+    wall = frieze[:400, :600]
+    Image.fromarray(wall).save(tmp_path / "<b>壁画 #1.png")
+    open_wall(page, tmp_path / "<b>壁画 #1.png")
+    drag(page, (-100, 0), (100, 0))
+    drag(page, (0, 100), (50, 100))
+    page.keyboard.press("Control+z")
+    page.keyboard.press("e")
+    drag(page, (0, -30), (0, 30))
+    page.keyboard.press("l")
+    drag(page, (-200, -150), (-160, -150), (-160, -110), (-200, -110))
+    page.keyboard.down("Space")
+    drag(page, (0, 100), (40, 100))  # pans, and marks nothing
+    page.keyboard.up("Space")
+    page.click("#restore")
+    expect(page.locator("#assessment")).to_contain_text("Estimate, from blind trials")
+
+    mask = marked(page, tmp_path)
+    assert mask[195:205, 205:288].all() and mask[53:87, 103:137].all()
+    assert not mask[:, 295:305].any() and not mask[215:].any()
+    restored = np.asarray(Image.open(download(page, "restored", tmp_path)))
+    assert (restored[~mask] == wall[~mask]).all()
+    assert (restored == engine.restore(wall, mask)).all()
+
+
+def test_touch_and_keyboard_draw_too(page, frieze, tmp_path):
+    Image.fromarray(frieze[:400, :600]).save(tmp_path / "wall.png")
+    open_wall(page, tmp_path / "wall.png")
+    page.touchscreen.tap(*on_stage(page, -200, 100))
+    page.locator("#before .map").focus()
+    for key in ("Enter", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+        page.wait_for_timeout(500)
+    mask = marked(page, tmp_path)
+    assert mask[300, 100] and mask[200, 300:324].all()
+
+
+def test_an_inverted_mask_and_a_bad_file_are_explained(page, picture, mask, tmp_path):
+    Image.fromarray(picture).save(tmp_path / "wall.png")
+    Image.fromarray(~mask).save(tmp_path / "black.png")
+    (tmp_path / "notes.png").write_text("no picture")
+    open_wall(page, tmp_path / "wall.png")
+    upload(page, "mask", tmp_path / "black.png")
+    page.click("text=Invert it")
+    expect(page.locator("#undo")).to_be_enabled()
+    assert (marked(page, tmp_path) == mask).all()
+    page.select_option("#language", "es")
+    expect(page.locator("#restore")).to_have_text("Restaurar")
+    expect(page.locator("#name")).to_have_text("wall.png")
+    upload(page, "mask", tmp_path / "notes.png")
+    expect(page.locator("#notice")).to_contain_text("notes.png no es una imagen")
+
+
+def test_a_large_wall_survives_a_killed_server(page, server, frieze, tmp_path):
+    image = pyvips.Image.new_from_array(frieze.astype(np.uint16) * 257, interpretation="rgb16")
+    image.replicate(5, 5).tiffsave(str(tmp_path / "large.tif"))
+    open_wall(page, tmp_path / "large.tif")
+    page.click("#map-panel summary")
+    page.fill("#scale", "100")
+    page.get_by_role("radio", name="crack", exact=True).check()
+    drag(page, (-200, -50), (200, -30))
+    page.get_by_role("radio", name="flaking").check()
+    drag(page, (0, 100), (30, 120))
+    page.click("#restore")
+    expect(page.locator("#stage")).to_have_attribute("data-shows", "wipe")
+    before = download(page, "restored", tmp_path).rename(tmp_path / "before.tif")
+
+    server.kill()
+    drag(page, (-150, 200))  # waits in the page
+    expect(page.locator("#saved")).to_contain_text("Not saved yet")
+    server.start()
+    expect(page.locator("#saved")).to_have_text("Saved")
+    page.reload()
+    expect(page.locator("#name")).to_have_text("large.tif")
+    expect(page.locator(".scores")).to_be_visible()
+    assert marked(page, tmp_path)[2200, 2850]
+    page.click("#undo")
+
+    after = download(page, "restored", tmp_path)
+    assert after.read_bytes() == before.read_bytes()
+    assert pyvips.Image.new_from_file(str(after)).format == "ushort"
+    page.click("#map-panel summary")
+    with download(page, "csv", tmp_path).open(encoding="utf-8-sig") as file:
+        areas = {
+            row["class"]: float(row["cm2"]) for row in csv.DictReader(file) if row["pixels"] != "0"
+        }
+    assert areas.keys() == {"crack", "flaking"}
+    assert 0.62 < areas["crack"] < 0.7  # 400 px by 16, with round ends

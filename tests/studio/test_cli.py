@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import engine
+from engine.projects.archive import write_archive
+from engine.projects.edits import FIRST_CLASS, Brush
+from engine.projects.project import Project
+from studio.cli import main
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def intonaco(tmp_path, monkeypatch, capsys, picture, mask):
+    monkeypatch.chdir(tmp_path)
+    for folder, pixels in [("walls", picture), ("masks", mask)]:
+        Path(folder).mkdir()
+        for name in "ab":
+            Image.fromarray(pixels).save(f"{folder}/{name}.png")
+
+    def run(command):
+        monkeypatch.setattr(sys, "argv", ["intonaco", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_restore_agrees_with_python(intonaco, picture, mask):
+    assert intonaco("restore walls/a.png --mask masks/a.png -o new/out.tif")[0] == 0
+    assert (np.asarray(Image.open("new/out.tif")) == engine.restore(picture, mask)).all()
+
+
+def test_an_inverted_mask_names_both_ways_out(intonaco, mask):
+    Image.fromarray(~mask).save("black.png")
+    command = "restore walls/a.png --mask black.png --model telea"
+    code, _, error = intonaco(command)
+    assert code == 1
+    assert error.count("\n") == 1
+    for flag in ("--invert-mask", "--allow-large-mask"):
+        assert flag in error
+        assert intonaco(f"{command} {flag}")[0] == 0
+
+
+def test_a_folder_run_goes_past_a_bad_file_and_skips_finished_ones(intonaco):
+    Path("walls/a.png").write_text("no picture")
+    command = "restore walls --mask masks -o out --model telea"
+    code, said, error = intonaco(command)
+    assert (code, "Wrote" in said, "a.png is not" in error) == (1, True, True)
+    assert "Skipped b.png" in intonaco(command)[1]
+    os.utime("out/b.png", (0, 0))  # now the mask is the newer
+    assert "Wrote" in intonaco(command)[1]
+    assert "never overwritten" in intonaco("restore walls --mask masks -o masks")[2]
+
+
+def test_processes_share_a_folder_even_when_one_fails(intonaco):
+    Path("walls/a.png").write_text("no picture")
+    launch = (
+        "-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port 29731"
+    )
+    restore = "-m studio restore walls --mask masks -o out --model telea"
+    command = [sys.executable, *launch.split(), *restore.split()]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
+    )
+    assert done.stdout.count("Wrote") == done.stderr.count("a.png is not") == 1
+    assert Path("out/b.png").exists()
+
+
+def test_replay_needs_only_the_project_file(intonaco, picture):
+    project = Project.create(Path("project"), Path("walls/a.png"))
+    project.apply(Brush(points=[(50, 50)], radius=8, adds=(FIRST_CLASS,)))
+    write_archive(project, Path("a.intonaco"))
+    expected = engine.restore(picture, project.history.version.marks.to_fill(project.wall.bounds))
+    Path("project").rename("gone")
+    assert intonaco("replay a.intonaco -o out.png")[0] == 0
+    assert (np.asarray(Image.open("out.png")) == expected).all()
+    assert "never overwritten" in intonaco("replay a.intonaco -o walls/a.png")[2]
+
+
+def test_evaluate_prints_a_table_and_draws_a_sheet(intonaco):
+    code, said, _ = intonaco("evaluate murals walls --mask masks --no-lpips -o scores")
+    rows = [[cell.strip() for cell in line.split("|")[1:4]] for line in said.splitlines()]
+    assert code == 0
+    assert ["swift", "0–10%", "2"] in rows
+    assert ["telea", "all", "2"] in rows
+    assert Image.open("scores/contact-sheet.png").width == 5 * 256
+
+
+def test_help_imports_nothing_heavy():
+    check = (
+        "import sys, studio.cli; print({'torch', 'gradio', 'pyvips', 'numba'} & set(sys.modules))"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip()
+        == "set()"
+    )
+
+
+def test_training_imports_neither_gradio_nor_libvips():
+    modules = "sys, studio.cli, engine.training.loop, engine.training.murals"
+    check = f"import {modules}; print({{'gradio', 'pyvips'}} & set(sys.modules))"
+    assert (
+        subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip()
+        == "set()"
+    )

@@ -1,0 +1,86 @@
+import io
+
+import numpy as np
+import pytest
+import pyvips
+from PIL import Image
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+
+from engine.projects.edits import FIRST_CLASS
+from engine.projects.project import Project
+from studio.canvas.desk import CancelledError, Desk
+from studio.canvas.server import PREFIX, mount
+from studio.canvas.visitors import Studio
+
+DAB = {
+    "id": "1",
+    "edit": {"kind": "brush", "points": [[50, 50]], "radius": 9, "adds": [FIRST_CLASS]},
+}
+
+
+@pytest.fixture
+def visit(tmp_path):
+    def visit(visitor="a", hosted=False):
+        app = Starlette(routes=[mount(Studio(tmp_path, [], hosted))])
+        return TestClient(app, base_url=f"http://127.0.0.1{PREFIX}/visitors/{visitor * 32}")
+
+    return visit
+
+
+def add(client, image):
+    return (
+        "/projects/"
+        + client.post("/projects?name=wall.tif", content=image.tiffsave_buffer()).json()["id"]
+    )
+
+
+def test_tiles_are_colour_managed_and_sent_only_when_changed(visit, picture):
+    client, image = visit(), pyvips.Image.new_from_array(picture, interpretation="srgb")
+    project = add(client, image.icc_transform("p3", input_profile="srgb", depth=16))
+    url = f"{project}/tiles/restored?level=0&column=0&row=0"
+    first = client.get(url)
+    assert (
+        np.abs(np.asarray(Image.open(io.BytesIO(first.content))) - picture.astype(int)).max() <= 1
+    )
+    client.post(f"{project}/edits", json=DAB)
+    unchanged = {"If-None-Match": first.headers["ETag"]}
+    assert client.get(url, headers=unchanged).status_code == 304
+    client.post(f"{project}/edits", json={"id": "2", "edit": {"kind": "restore"}})
+    assert client.post(f"{project}/fill").json()["upToDate"]
+    assert client.get(url, headers=unchanged).status_code == 200
+
+
+def test_hosted_visitors_cannot_see_each_other(visit):
+    owner, stranger = visit("a", hosted=True), visit("b", hosted=True)
+    project = add(owner, pyvips.Image.black(9, 9))
+    assert len(owner.get("/library").json()["projects"]) == 1
+    assert stranger.get("/library").json()["projects"] == []
+    assert stranger.get(project).json()["detail"] == "There is no such project."
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Host": "elsewhere.example"}, {"Sec-Fetch-Site": "cross-site"}]
+)
+def test_a_local_studio_answers_only_its_own_page(visit, headers):
+    assert visit().get("/library", headers=headers).status_code == 403
+
+
+def test_simulated_damage_gets_true_scores(visit, picture):
+    client = visit()
+    sound = add(client, pyvips.Image.new_from_array(picture, interpretation="srgb"))
+    project = "/projects/" + client.post(f"{sound}/simulation", json=[0, 0, 999, 999]).json()["id"]
+    client.post(f"{project}/edits", json={"id": "1", "edit": {"kind": "restore"}})
+    client.post(f"{project}/fill")
+    assert client.get(f"{project}/assessment").json()["truth"]["psnr"] > 12
+
+
+def test_cancelling_stops_only_the_work_under_way(tmp_path, picture):
+    Image.fromarray(picture).save(tmp_path / "wall.png")
+    desk = Desk(Project.create(tmp_path / "project", tmp_path / "wall.png"))
+    with pytest.raises(CancelledError), desk.working() as progress:
+        desk.cancel()
+        progress(0.5)
+    with desk.working() as progress:
+        progress(0.5)
+        assert desk.done == 0.5
