@@ -27,7 +27,7 @@ def quieter(srgb: Pixels, saturation: float, paler: float) -> Pixels:
 
 def undertone(srgb: Pixels, valid: Mask) -> Pixels:
     """Slightly paler and flatter than the original."""
-    return quieter(0.7 * srgb + 0.3 * blur_within(srgb, valid, UNDERTONE_BLUR), 0.88, 0.13)
+    return quieter(0.7 * srgb + 0.3 * blur_within(srgb, valid, UNDERTONE_BLUR), 0.9, 0.09)
 
 
 def finish_masks(fill: Fill, marks: Marks, default: Finish, tile: Rect) -> dict[Finish, Mask]:

@@ -7,10 +7,10 @@ from engine.imaging.rects import Mask, Pixels, Rect
 
 SPACING_MM = 0.7  # between strokes of one colour
 UNSCALED_SPACING, CLOSEST_SPACING, WIDEST_SPACING = 4.0, 3.0, 24.0  # px
-STROKE_LENGTH = 9  # in spacings
+STROKE_LENGTH = 6.5  # in spacings
 
 # What one full stroke adds to mid-grey, in sRGB: a light ground, red ochre, and green earth.
-PIGMENTS = np.array([[46, 42, 28], [4, -40, -42], [-50, -24, -16]], np.float32)
+PIGMENTS = np.array([[50, 45, 30], [-4, -32, -36], [-46, -32, -24]], np.float32)
 
 
 def spacing_for(pixels_per_cm: float | None) -> float:
@@ -32,15 +32,15 @@ def _coverage(frame: Rect, spacing: float, pigment: int) -> Pixels:
     """One colour's strokes: staggered, tapered, each with its own weight, place and lean."""
     across = np.arange(frame.left, frame.right)[None] / spacing + pigment / len(PIGMENTS)
     column = np.floor(across)
-    length = STROKE_LENGTH * spacing * (0.75 + 0.5 * _chance(pigment, column, 1))
+    length = STROKE_LENGTH * spacing * (0.6 + 0.8 * _chance(pigment, column, 1))
     down = np.arange(frame.top, frame.bottom)[:, None] / length + _chance(pigment, column, 2)
     along, stroke = (down % 1).astype(np.float32), _chance(pigment, column, np.floor(down))
     weight, shift, lean = stroke, stroke * 16 % 1 - 0.5, stroke * 256 % 1 - 0.5
     from_spine = np.abs(
-        (across % 1).astype(np.float32) - 0.5 - 0.14 * shift - 0.2 * lean * (along - 0.5)
+        (across % 1).astype(np.float32) - 0.5 - 0.42 * shift - 0.36 * lean * (along - 0.5)
     )
-    half_width = 0.19 * np.sqrt(4 * along * (1 - along))
-    return ((half_width - from_spine) * spacing + 0.5).clip(0, 1) * (0.7 + 0.6 * weight)
+    half_width = 0.17 * np.sqrt(4 * along * (1 - along))
+    return ((half_width - from_spine) * spacing + 0.5).clip(0, 1) * (0.5 + weight)
 
 
 def hatch(srgb: Pixels, valid: Mask, frame: Rect, spacing: float) -> Pixels:
