@@ -2,6 +2,9 @@
 
 import pyvips
 
+# Set where a TIFF's extra channels are not transparency but, say, an editor's saved selections.
+SPARE_CHANNELS = "intonaco-spare-channels"
+
 
 def blob(image: pyvips.Image, name: str) -> bytes:
     return bytes(image.get(name)) if image.get_typeof(name) else b""

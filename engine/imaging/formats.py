@@ -1,6 +1,7 @@
 """The formats that are written, and what each can hold."""
 
 import base64
+import stat
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +52,8 @@ def check_destination(path: Path, bounds: Rect, inputs: Iterable[Path | None]) -
         source and source.exists() and path.samefile(source) for source in inputs
     ):
         raise InputError(f"{path.name} is an input and is never overwritten; choose another name.")
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+        raise InputError(f"{path.name} is read-only; choose another name.")
     form = FORMATS.get(path.suffix.lower())
     if form is None:
         raise InputError(f"{path.name} must end in .tif, .png, .webp or .jpg.")
@@ -68,8 +71,8 @@ def fitted(picture: Wall, form: Format) -> tuple[pyvips.Image, list[str]]:
     if picture.has_alpha and not form.alpha:
         image = image[: colour.channels]
         lost.append("transparency")
-    elif image.bands > colour.channels + 1 and form is not TIFF:
-        image = image[: colour.channels + 1]
+    elif image.bands > colour.channels + picture.has_alpha and form is not TIFF:
+        image = image[: colour.channels + picture.has_alpha]
         lost.append("the extra channels")
     if colour.peak > 255 and not form.sixteen_bit:
         narrow = INTERPRETATIONS[colour.channels][0]

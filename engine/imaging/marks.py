@@ -111,7 +111,8 @@ class Marks:
         differing = self.steps[shared:] + earlier.steps[shared:]
         layers = set(self.restored ^ earlier.restored)
         layers.update(*(step.layers for step in differing if isinstance(step, Growth)))
-        marks = [step for step in differing if isinstance(step, Mark)]
+        relevant = self.restored | earlier.restored | {LOCKED, REVERTED}
+        marks = [s for s in differing if isinstance(s, Mark) and (s.adds | s.erases) & relevant]
         marks += [
             step for step in self.steps[:shared] if isinstance(step, Mark) and step.adds & layers
         ]

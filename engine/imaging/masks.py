@@ -73,7 +73,7 @@ def _histogram(band: pyvips.Image) -> NDArray[np.int64]:
 def _threshold(band: pyvips.Image, counts: NDArray[np.int64]) -> float:
     """Half way to the faintest solid stroke, which is above ringing and splits smoothed edges."""
     levels = np.flatnonzero(counts)
-    noise = levels[-1] / 10
+    noise = levels[-1] / (10 if len(levels) > FEW_LEVELS else 50)
     levels = levels[levels > noise]
     if len(levels) > FEW_LEVELS:
         right, below = (band.embed(x, y, band.width, band.height) for x, y in [(-1, 0), (0, -1)])

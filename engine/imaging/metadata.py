@@ -5,31 +5,38 @@ libvips writes most of it. What it drops or garbles is added to the file afterwa
 
 import io
 import re
+import shutil
 import struct
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pyvips
 import tifftools
-from PIL import Image, PngImagePlugin
+from PIL import PngImagePlugin
 from tifftools import Datatype, Tag
 
 from engine.files import replacing
-from engine.imaging.fields import blob, copy_fields, set_blob
+from engine.imaging.fields import SPARE_CHANNELS, blob, copy_fields, set_blob
 from engine.imaging.fill import Fill
-from engine.imaging.formats import JPEG, PNG, TIFF, Format
+from engine.imaging.formats import JPEG, PNG, TIFF, WEBP, Format
 from engine.imaging.wall import Wall
 
 EXIF_PREFIX, PHOTOSHOP_PREFIX = b"Exif\0\0", b"Photoshop 3.0\0"
 IPTC_RESOURCE, IPTC_KEYWORD = b"8BIM\x04\x04\0\0", "Raw profile type iptc"
 LONGEST_SEGMENT = 65_000  # bytes; JPEG can hold no more of EXIF, IPTC or XMP
+PNG_HEADER_BYTES, JPEG_HEADER_BYTES = 33, 2
+INCH = 2  # as a ResolutionUnit
 ROTATION = re.compile(rb"""(tiff:Orientation(?:=["']|>))[2-8]""")
 DESCRIPTIVE = "Artist Copyright DateTime DocumentName ImageDescription Make Model Software"
 DESCRIPTIVE_TAGS = {Tag[name].value for name in [*DESCRIPTIVE.split(), "EXIFIFD", "GPSIFD"]}
+DESCRIPTIVE_TAGS |= set(range(0x9C9B, 0x9CA0))  # Windows' title, comment, author, keywords, subject
 
 
 class Metadata:
-    def __init__(self, fill: Fill, form: Format) -> None:
+    def __init__(self, fill: Fill, form: Format, whole: bool) -> None:
+        """`whole` is False for the fill alone, whose last channel is its own transparency."""
+        self.whole = whole
         self.original, self.provenance, self.form = fill.wall.image, fill.provenance, form
         self.tags = _descriptive_tags(fill.wall)
         self.texts = {
@@ -43,43 +50,78 @@ class Metadata:
 
     def attach(self, image: pyvips.Image) -> list[str]:
         """Before saving. Return what the format cannot hold."""
-        copy_fields(self.original, image, ("icc-profile-data", "exif-", "resolution-unit"))
+        copy_fields(self.original, image, ("icc-profile-data", "resolution-unit"))
+        if self.whole:
+            copy_fields(self.original, image, (SPARE_CHANNELS,))
         kept = {
             "the EXIF fields": self._attach_exif(image),
             "the older IPTC fields": self._attach_iptc(image),
             "the original's XMP": self._attach_xmp(image),
+            "the other pages": self.original.get_n_pages() == 1,
         }
         image.set_type(pyvips.GValue.gint_type, "orientation", 1)
         return [name for name, fits in kept.items() if not fits]
 
     def append(self, path: Path) -> None:
         """After saving."""
-        iptc_tag = {Tag.Photoshop.value: {"datatype": Datatype.UNDEFINED, "data": self.iptc}}
-        if self.form is TIFF and (tags := self.tags | (iptc_tag if self.iptc else {})):
-            structure = tifftools.read_tiff(str(path))
-            structure["ifds"][0]["tags"] |= tags
+        if self.form is TIFF:
+            self._add_to_tiff(path)
+        elif self.form is PNG:
+            _insert(path, PNG_HEADER_BYTES, self._png_chunks())
+        elif self.form is JPEG and len(self.exif) < LONGEST_SEGMENT:
+            segment = EXIF_PREFIX + self.exif
+            _insert(
+                path, JPEG_HEADER_BYTES, b"\xff\xe1" + struct.pack(">H", len(segment) + 2) + segment
+            )
+
+    @cached_property
+    def exif(self) -> bytes:
+        """libvips would turn every letter outside ASCII into a question mark."""
+        tags, block = dict(self.tags), io.BytesIO()
+        tags[Tag.ResolutionUnit.value] = {"datatype": Datatype.SHORT, "data": [INCH]}
+        for tag, per_mm in [
+            (Tag.XResolution, self.original.xres),
+            (Tag.YResolution, self.original.yres),
+        ]:
+            tags[tag.value] = {
+                "datatype": Datatype.RATIONAL,
+                "data": [round(per_mm * 25_400), 1000],
+            }
+        directory = {"tags": tags, "path_or_fobj": io.BytesIO(), "size": 0}
+        tifftools.write_tiff([directory], block, bigEndian=False)
+        return block.getvalue()
+
+    def _add_to_tiff(self, path: Path) -> None:
+        structure = tifftools.read_tiff(str(path))
+        tags, added = structure["ifds"][0]["tags"], dict(self.tags)
+        if self.iptc:
+            added[Tag.Photoshop.value] = {"datatype": Datatype.UNDEFINED, "data": self.iptc}
+        if self.whole and self.original.get_typeof(SPARE_CHANNELS):
+            extra = tags[Tag.ExtraSamples.value]
+            added[Tag.ExtraSamples.value] = extra | {"data": [0] * len(extra["data"])}
+        if added:
+            tags |= added
             with replacing(path) as draft:
                 tifftools.write_tiff(structure, str(draft))
-        if self.form is PNG:
-            iptc = (
-                {IPTC_KEYWORD: f"\niptc\n{len(self.iptc):8}\n{self.iptc.hex()}\n"}
-                if self.iptc
-                else {}
-            )
-            _append_png_texts(path, self.texts | iptc)
+
+    def _png_chunks(self) -> bytes:
+        texts, info, chunks = dict(self.texts), PngImagePlugin.PngInfo(), io.BytesIO()
+        if self.iptc:
+            texts[IPTC_KEYWORD] = f"\niptc\n{len(self.iptc):8}\n{self.iptc.hex()}\n"
+        for keyword, text in texts.items():
+            info.add_text(keyword, text)
+        if self.tags:
+            info.add(b"eXIf", self.exif)
+        for kind, data, _ in info.chunks:
+            PngImagePlugin.putchunk(chunks, kind, data)
+        return chunks.getvalue()
 
     def _attach_exif(self, image: pyvips.Image) -> bool:
-        """libvips writes only EXIF that it has parsed itself, so it gets a JPEG to parse."""
-        if not self.tags or self.form is TIFF or image.get_typeof("exif-data"):
-            return True
-        exif, carrier = io.BytesIO(), io.BytesIO()
-        directory = {"tags": self.tags, "path_or_fobj": io.BytesIO(), "size": 0}
-        tifftools.write_tiff([directory], exif, bigEndian=False)
-        if len(exif.getvalue()) > LONGEST_SEGMENT:
-            return False
-        Image.new("L", (1, 1)).save(carrier, "JPEG", exif=EXIF_PREFIX + exif.getvalue())
-        copy_fields(pyvips.Image.jpegload_buffer(carrier.getvalue()), image, ("exif-",))
-        return True
+        if self.form is WEBP:
+            copy_fields(self.original, image, ("exif-",))
+            in_ascii = all(str(tag.get("data")).isascii() for tag in self.tags.values())
+            return not self.tags or (in_ascii and bool(image.get_typeof("exif-data")))
+        return self.form is not JPEG or len(self.exif) < LONGEST_SEGMENT
 
     def _attach_iptc(self, image: pyvips.Image) -> bool:
         if self.iptc and self.form is JPEG and len(self.iptc) < LONGEST_SEGMENT:
@@ -126,11 +168,8 @@ def _unhex(raw_profile: str) -> bytes:
     )
 
 
-def _append_png_texts(path: Path, texts: dict[str, str]) -> None:
-    info = PngImagePlugin.PngInfo()
-    for keyword, text in texts.items():
-        info.add_text(keyword, text)
-    with path.open("rb+") as file:
-        file.seek(-12, io.SEEK_END)  # over the closing chunk
-        for kind, data, _ in [*info.chunks, (b"IEND", b"", False)]:
-            PngImagePlugin.putchunk(file, kind, data)
+def _insert(path: Path, offset: int, data: bytes) -> None:
+    if data:
+        with replacing(path) as draft, path.open("rb") as source, draft.open("wb") as target:
+            target.write(source.read(offset) + data)
+            shutil.copyfileobj(source, target)

@@ -1,6 +1,5 @@
 """Any picture at any power-of-two scale. Level n is 2**n times smaller than level 0."""
 
-import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -39,7 +38,6 @@ class Pyramid:
         self.bounds = bounds
         self._fine: Recent[Hashable, Pixels] = Recent(FINE_TILES_KEPT)
         self._coarse: Recent[Hashable, Pixels] = Recent(COARSE_TILES_KEPT)
-        self._lock = threading.RLock()
 
     def state(self, layer: Layer, level: int, tile: Rect) -> Hashable:
         return layer.state(tile.enlarged(2**level) & self.bounds)
@@ -52,8 +50,7 @@ class Pyramid:
         if level == 0:
             return layer.read(tile & self.bounds)
         cache = self._fine if level == 1 else self._coarse
-        with self._lock:
-            return cache.get((level, tile, state), partial(self._reduced, layer, level, tile))
+        return cache.get((level, tile, state), partial(self._reduced, layer, level, tile))
 
     def overview(self, layer: Layer, side: int) -> Pixels:
         """The whole picture, at most `side` px long."""

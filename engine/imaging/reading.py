@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pyvips
+import tifftools
 
 from engine.errors import InputError
+from engine.imaging.fields import SPARE_CHANNELS
 from engine.imaging.rects import Pixels, Rect
 
 LOADERS = ("jpegload", "pngload", "webpload", "tiffload")
@@ -29,14 +31,27 @@ def decode(path: Path) -> pyvips.Image:
         if "No space left" in str(error):
             raise InputError(f"{path.name} does not fit in the temporary folder.") from error
         raise InputError(f"{path.name} is truncated or corrupt.") from error
-    return unpacked.autorot()
+    upright = unpacked.autorot().copy()
+    if image.bands > PAINT_CHANNELS[image.interpretation] and _has_spare_channels(image, path):
+        upright.set_type(pyvips.GValue.gint_type, SPARE_CHANNELS, 1)
+    return upright
+
+
+def _has_spare_channels(image: pyvips.Image, path: Path) -> bool:
+    if not image.get("vips-loader").startswith("tiff"):
+        return False
+    extra = tifftools.read_tiff(str(path))["ifds"][0]["tags"].get(tifftools.Tag.ExtraSamples.value)
+    return extra is not None and extra["data"][0] == 0
 
 
 def header(path: Path) -> pyvips.Image:
     """The picture, not yet decoded."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    unreadable = InputError(f"{path.name} is not a whole JPEG, PNG, WebP or TIFF picture.")
+    unreadable = InputError(
+        f"{path.name} is not a JPEG, PNG, WebP or TIFF picture that can be read: "
+        "it is damaged, or of another kind."
+    )
     try:
         # A source, because libvips reads options from the brackets in a file name.
         source = pyvips.Source.new_from_file(str(path))

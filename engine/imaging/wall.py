@@ -1,5 +1,6 @@
 """The untouched original."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ import pyvips
 
 from engine.errors import InputError
 from engine.imaging.colour import INTERPRETATIONS, Colour
-from engine.imaging.fields import blob
+from engine.imaging.fields import SPARE_CHANNELS, blob
 from engine.imaging.reading import PAINT_CHANNELS, crop, decode
 from engine.imaging.rects import Mask, Pixels, Rect
 
@@ -49,12 +50,16 @@ class Wall:
         dtype = np.dtype("uint8" if self.image.format == "uchar" else "uint16")
         profile = blob(self.image, "icc-profile-data")
         # Editors leave an RGB profile on a picture that they turn grey; viewers ignore it.
-        fits = profile[16:20] == PROFILE_SIGNATURES[channels]
-        return Colour(channels, dtype, profile if fits else None)
+        if profile[16:20] == PROFILE_SIGNATURES[channels]:
+            tagged = Colour(channels, dtype, profile)
+            with suppress(pyvips.Error):  # some scanners' profiles convert only one way
+                tagged.from_srgb(np.zeros((1, 3)))
+                return tagged
+        return Colour(channels, dtype)
 
     @cached_property
     def has_alpha(self) -> bool:
-        return bool(self.image.bands > self.colour.channels)
+        return self.image.bands > self.colour.channels and not self.image.get_typeof(SPARE_CHANNELS)
 
     def read(self, rect: Rect) -> Pixels:
         """Every channel, in the file's own values."""

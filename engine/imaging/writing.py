@@ -12,16 +12,18 @@ import pyvips
 from engine.errors import InputError
 from engine.files import replacing
 from engine.imaging.fill import Fill
-from engine.imaging.formats import TIFF, Format, check_destination, fitted
+from engine.imaging.formats import JPEG, PNG, TIFF, Format, check_destination, fitted
 from engine.imaging.metadata import Metadata
 from engine.imaging.rects import TILE, Mask, Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.progress import Progress, part_of, unwatched
 
+WITHOUT_EXIF = pyvips.ForeignKeep.ALL & ~pyvips.ForeignKeep.EXIF
+
 
 def write_restored(fill: Fill, path: Path, progress: Progress = unwatched) -> list[str]:
     """Write the wall with its fill, and return what the format could not hold."""
-    return _write_like(fill, fill.read, path, progress)
+    return _write_like(fill, fill.read, path, progress, whole=True)
 
 
 def write_layer(fill: Fill, path: Path, progress: Progress = unwatched) -> list[str]:
@@ -35,7 +37,7 @@ def write_layer(fill: Fill, path: Path, progress: Progress = unwatched) -> list[
         pixels[mask, -1] = colour.peak
         return pixels
 
-    return _write_like(fill, layer, path, progress)
+    return _write_like(fill, layer, path, progress, whole=False)
 
 
 def write_mask(read: Callable[[Rect], Mask], bounds: Rect, path: Path) -> None:
@@ -49,11 +51,11 @@ def write_mask(read: Callable[[Rect], Mask], bounds: Rect, path: Path) -> None:
 
 
 def _write_like(
-    fill: Fill, read: Callable[[Rect], Pixels], path: Path, progress: Progress
+    fill: Fill, read: Callable[[Rect], Pixels], path: Path, progress: Progress, whole: bool
 ) -> list[str]:
     wall, original = fill.wall, fill.wall.image
     form = check_destination(path, wall.bounds, [wall.path])
-    metadata = Metadata(fill, form)
+    metadata = Metadata(fill, form, whole)
     with (
         _assembled(read, wall.bounds, part_of(progress, 0, 0.3)) as image,
         replacing(path) as draft,
@@ -88,6 +90,8 @@ def _assembled(
 
 def _save(image: pyvips.Image, form: Format, path: Path, progress: Progress) -> None:
     options = dict(form.options)
+    if form in (PNG, JPEG):
+        options["keep"] = WITHOUT_EXIF  # `Metadata` writes it
     if form is TIFF:
         size = image.width * image.height * image.bands * (1 if image.format == "uchar" else 2)
         options["bigtiff"] = size > 3.5e9

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.errors import InputError
-from engine.imaging.marks import Growth, Mark, Marks
+from engine.imaging.marks import LOCKED, Growth, Mark, Marks
 from engine.imaging.outlines import Bitmap, Lasso, Outline, Stroke
 from engine.imaging.rects import TILE, Rect
 from engine.projects.edits import (
@@ -90,6 +90,14 @@ class Version:
         return self.mimetic_key, self.settings.finish, self.settings.pixels_per_cm
 
 
+def _only_locks(version: Version) -> Step | None:
+    last = None
+    for edit in (step.edit for step in version.steps):
+        if LOCKED in (edit.layers if isinstance(edit, Grow) else edit.adds + edit.erases):
+            last = Step(edit, last)
+    return last
+
+
 @dataclass(frozen=True)
 class Stack:
     top: Version
@@ -120,7 +128,7 @@ class History:
             case Command(kind="restore"):
                 return replace(self, restored=self.version)
             case Command(kind="clear"):
-                return self._moved_to(replace(self.version, last=None))
+                return self._moved_to(replace(self.version, last=_only_locks(self.version)))
             case Command():
                 return self
             case Notes():
@@ -146,7 +154,10 @@ class History:
             return replace(self, alternatives=self.alternatives | {edit.name: self.version})
         version = self.alternative(edit.name)
         if edit.kind == "recall":
-            return self._moved_to(version)
+            scale = {"pixels_per_cm": self.version.settings.pixels_per_cm}  # it is the photograph's
+            return self._moved_to(
+                replace(version, settings=version.settings.model_copy(update=scale))
+            )
         return replace(
             self, alternatives={n: v for n, v in self.alternatives.items() if n != edit.name}
         )

@@ -15,8 +15,8 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 from engine.errors import InputError
 from engine.files import checksum, replacing
 from engine.imaging.wall import Wall, size_mismatch
-from engine.projects.edits import Edit, Entry
-from engine.projects.history import History
+from engine.projects.edits import Edit, Entry, Settings
+from engine.projects.history import History, Version
 
 FORMAT = 1
 MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"
@@ -31,6 +31,8 @@ class Versioned(BaseModel):
 class Manifest(Versioned):
     name: Annotated[str, StringConstraints(pattern=r"^[^/\x00]+$")]  # the original's file name
     sha256: str
+    simulated: bool = False  # the damage was painted on
+    settings: Settings = Settings()  # at the start, so that new defaults leave old projects alone
 
 
 @contextmanager
@@ -59,20 +61,22 @@ class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
-        self.history = History()
+        self.history = History(Version(settings=self.manifest.settings))
         self._companions: dict[Companion, Wall] = {}
         self._ids: set[str] = set()
         self._length = 0  # of the journal's whole lines
         self._catch_up()
 
     @staticmethod
-    def create(folder: Path, picture: Path) -> "Project":
+    def create(folder: Path, picture: Path, simulated: bool = False) -> "Project":
         wall = Wall.open(picture)
         with building(folder) as draft:
             with replacing(draft / ORIGINAL) as original:
                 shutil.copyfile(picture, original)
             with replacing(draft / MANIFEST) as path:
-                manifest = Manifest(name=picture.name, sha256=checksum(draft / ORIGINAL))
+                manifest = Manifest(
+                    name=picture.name, sha256=checksum(draft / ORIGINAL), simulated=simulated
+                )
                 path.write_text(manifest.model_dump_json(indent=2), "utf-8")
             (draft / JOURNAL).touch()
         project = Project(folder)
@@ -121,14 +125,20 @@ class Project:
             shutil.copyfile(picture, draft)
         self._companions[role] = aligned
 
+    def detach(self, role: Companion) -> None:
+        (self.folder / role).unlink(missing_ok=True)
+        self._companions.pop(role, None)
+
     def _aligned(self, role: Companion, picture: Path) -> Wall:
         """An underlay may have another resolution, if it is framed like the wall."""
         other, bounds = Wall.open(picture), self.wall.bounds
         if other.bounds == bounds:
             return other
         across, down = bounds.width / other.bounds.width, bounds.height / other.bounds.height
-        if role == "reference" or abs(across / down - 1) > 0.01:
+        if role == "reference":
             raise size_mismatch(picture.name, other.bounds, bounds)
+        if abs(across / down - 1) > 0.01:
+            raise InputError(f"{picture.name} does not have the picture's proportions.")
         resized = other.image.resize(across, vscale=down, kernel="linear")
         return Wall(resized.embed(0, 0, bounds.width, bounds.height, extend="copy"))
 

@@ -12,7 +12,7 @@ from engine.evaluation.trials import CONJECTURE_WIDTH
 from engine.files import replacing
 from engine.imaging.fill import Fill
 from engine.imaging.formats import data_url
-from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED
+from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED, Marks
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels, Rect
@@ -59,10 +59,7 @@ def write_report(
         caveat=SCALE_CAVEAT,
         fill=fill,
         finishes=_areas_by_finish(mimetic, version),
-        reviewed={
-            layer: bench.damage_map.area(version.marks, layer)
-            for layer in (ACCEPTED, REVERTED, LOCKED)
-        },
+        reviewed=_reviewed(bench, mimetic, version.marks),
         assessment=bench.assessment(version, mimetic),
         conjecture_width=CONJECTURE_WIDTH,
         data_url=data_url,
@@ -80,7 +77,7 @@ def _laid_over(bench: Workbench, srgb: Pixels, overlay: Layer) -> Pixels:
 
 def _details(fill: Fill) -> list[Pixels]:
     """Before and after at full resolution, where most was filled."""
-    if not fill.tiles:
+    if not fill.tiles or max(fill.wall.bounds.shape) < 1.5 * DETAIL_SIDE:
         return []
     tile, wall = max(fill.tiles, key=lambda tile: fill.tiles[tile].area), fill.wall
     y, x = np.argwhere(fill.tiles[tile].mask).mean(axis=0).astype(int).tolist()
@@ -94,3 +91,9 @@ def _areas_by_finish(fill: Fill, version: Version) -> Counter[str]:
         masks = finish_masks(fill, version.marks, version.settings.finish, tile)
         areas.update({finish: int(np.count_nonzero(mask)) for finish, mask in masks.items()})
     return areas
+
+
+def _reviewed(bench: Workbench, fill: Fill, marks: Marks) -> dict[str, int]:
+    accepted = (marks.read(tile, [ACCEPTED]) & filled.mask for tile, filled in fill.tiles.items())
+    others = {layer: bench.damage_map.area(marks, layer) for layer in (REVERTED, LOCKED)}
+    return {ACCEPTED: sum(int(np.count_nonzero(mask)) for mask in accepted)} | others

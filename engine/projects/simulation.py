@@ -51,7 +51,7 @@ def _practice(folder: Path, name: str, intact: Wall, srgb: Pixels, damage: Mask)
         picture, reference = Path(scratch, name), Path(scratch, "intact", name)
         write_restored(Fill(intact, tiles), picture)
         write_restored(Fill(intact, {}), reference)
-        project = Project.create(folder, picture)
+        project = Project.create(folder, picture, simulated=True)
         project.attach("reference", reference)
     project.apply(Area(adds=(FIRST_CLASS,), tiles=packed_tiles(Bitmap.from_array(damage))))
     return project

@@ -93,5 +93,6 @@ class Desk:
             "upToDate": self.shown.version.finished_key == history.version.finished_key,
             "filled": self.shown.mimetic.area,
             "notes": history.notes,
+            "reference": (self.project.folder / "reference").exists(),
             "underlay": (self.project.folder / "underlay").exists(),
         }

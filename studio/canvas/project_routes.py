@@ -61,6 +61,12 @@ def attach(desk: OpenDesk, role: Companion, upload: Upload) -> State:
     return desk.state()
 
 
+@router.delete("/companions/{role}")
+def detach(desk: OpenDesk, role: Companion) -> State:
+    desk.project.detach(role)
+    return desk.state()
+
+
 @router.post("/losses/{decision}")
 def decide(
     desk: OpenDesk, decision: Literal["accept", "revert", "reopen", "finish"], click: Click

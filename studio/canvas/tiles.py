@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 
 from engine.errors import InputError
-from engine.imaging.colour import Colour
 from engine.imaging.fill import Fill
 from engine.imaging.formats import encode
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import TILE, Rect
+from engine.imaging.wall import Wall
 from engine.projects import overlays
 from studio.canvas.desk import Desk
 
@@ -28,21 +28,25 @@ class TileRequest:
         self.tile = Rect(column, row, column + 1, row + 1).enlarged(TILE)
         if not self.tile.meets(self.pyramid.bounds.reduced(2**level)):
             raise InputError("That tile lies outside the picture.")
-        self.layer, self.colour = _layer(desk, view)
+        self.layer, self.wall = _layer(desk, view)
         key = level, self.tile, self.pyramid.state(self.layer, level, self.tile)
         self.tag = desk.tags.get(key, lambda: f'"{secrets.token_hex(8)}"')
 
     def png(self) -> bytes:
         pixels = self.pyramid.tile(self.layer, self.level, self.tile)
-        if self.colour is None:
+        if self.wall is None:
             return encode(overlays.straightened(pixels))
-        srgb, channels = self.colour.to_srgb(pixels), self.colour.channels
-        alpha = rounded(pixels[..., channels : channels + 1] * (255 / self.colour.peak), np.uint8)
-        return encode(np.dstack([srgb, alpha]))
+        colour = self.wall.colour
+        shown = colour.to_srgb(pixels)
+        if self.wall.has_alpha:
+            shown = np.dstack(
+                [shown, rounded(pixels[..., colour.channels] * (255 / colour.peak), np.uint8)]
+            )
+        return encode(shown)
 
 
-def _layer(desk: Desk, view: View) -> tuple[Layer, Colour | None]:
-    """A picture comes with its colour space, and an overlay with None."""
+def _layer(desk: Desk, view: View) -> tuple[Layer, Wall | None]:
+    """A picture comes with its wall, and an overlay with None."""
     version, shown = desk.project.history.version, desk.shown
     match view:
         case "marks":
@@ -61,4 +65,4 @@ def _layer(desk: Desk, view: View) -> tuple[Layer, Colour | None]:
                 "restored": shown.finished,
                 "compared": desk.compared,
             }[view]
-    return Layer.of(fill), fill.wall.colour
+    return Layer.of(fill), fill.wall

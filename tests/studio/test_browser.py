@@ -135,3 +135,21 @@ def test_a_large_wall_survives_a_killed_server(page, server, frieze, tmp_path):
         }
     assert areas.keys() == {"crack", "flaking"}
     assert 0.62 < areas["crack"] < 0.7  # 400 px by 16, with round ends
+
+
+def test_a_second_tab_loses_nothing_of_the_first(page, browser, server, picture, tmp_path):
+    Image.fromarray(picture).save(tmp_path / "shared.png")
+    open_wall(page, tmp_path / "shared.png")
+    other = browser.new_page()
+    other.goto(server.url)
+    expect(other.locator("#name")).to_have_text("shared.png")
+    for tab, text in [(page, "first"), (other, "second")]:
+        tab.click("text=Report and export")
+        tab.fill("#notes", text)
+        expect(tab.locator("#saved")).to_have_text("Saved")
+    page.select_option("#model", "telea")
+    expect(page.locator("#undo")).to_be_enabled()
+    other.select_option("#finish", "neutral")
+    expect(other.locator("#model")).to_have_value("telea")
+    expect(page.locator("#notes")).to_have_value("first\nsecond")
+    other.close()

@@ -3,7 +3,9 @@
 import { request } from "./api.js";
 import { $, all, button, element, randomId } from "./dom.js";
 import { t } from "./language.js";
+import { ask } from "./messages.js";
 import { configure, on, projectPath, session } from "./session.js";
+import { layer } from "./tools.js";
 
 let asked = 0;
 
@@ -14,14 +16,16 @@ function makeRow(id) {
   const input = (key, type, ariaLabel, properties) =>
     element("input", {
       type, ariaLabel, name: key, ...properties,
-      onchange: ({ target }) => change(id, { [key]: type === "checkbox" ? target.checked : target.value }),
+      onchange: ({ target }) => target.reportValidity() ? change(id, { [key]: type === "checkbox" ? target.checked : target.value }) : undefined,
     });
-  const choose = () => session.state.settings.classes.some((c) => c.id === id && !c.visible) && void change(id, { visible: true });
-  const remove = () => configure(({ classes }) => ({ classes: classes.filter((each) => each.id !== id) }));
+  const remove = async () => {
+    const question = t("Remove the class “{0}” and its marks?", $(`#${id} [name=name]`).value);
+    if (await ask(question, { yes: t("Remove") })) await configure(({ classes }) => ({ classes: classes.filter((each) => each.id !== id) }));
+  };
   const cells = [
-    element("input", { type: "radio", name: "layer", value: id, onchange: () => void choose() }),
+    element("input", { type: "radio", name: "layer", value: id }),
     input("colour", "color", t("Colour")),
-    input("name", "text", t("Name"), { maxLength: 80 }),
+    input("name", "text", t("Name"), { maxLength: 80, required: true, pattern: ".*\\S.*" }),
     element("output"),
     input("visible", "checkbox", t("Show")),
     input("restored", "checkbox", t("Fill")),
@@ -67,7 +71,8 @@ async function showAreas() {
 
 export function setUpClasses() {
   $("#map-panel").ontoggle = showAreas;
-  $("#scale").onchange = ({ target: { value } }) => configure(() => ({ pixels_per_cm: value ? Number(value) : null }));
+  $("#scale").onchange = ({ target }) =>
+    target.reportValidity() ? configure(() => ({ pixels_per_cm: target.valueAsNumber || null })) : undefined;
   $("#add-class").onclick = async () => {
     const added = { id: `class-${randomId().slice(0, 12)}`, name: t("new class"), colour: `#${randomId().slice(0, 6)}` };
     await configure(({ classes }) => ({ classes: [...classes, added] }));
@@ -76,4 +81,8 @@ export function setUpClasses() {
   };
   on("opened", () => all("[name=layer]").forEach((radio) => (radio.checked = false)));
   on("state", showClasses);
+  on("marking", ({ settings }) => {
+    const hidden = settings.classes.find(({ id, visible }) => id === layer() && !visible);
+    return hidden && change(hidden.id, { visible: true });
+  });
 }

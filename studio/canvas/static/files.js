@@ -7,9 +7,9 @@ import { language, t } from "./language.js";
 import { open } from "./library.js";
 import { ask, notify } from "./messages.js";
 import { restore } from "./restoring.js";
-import { announce, projectPath, save, session, settled, working } from "./session.js";
+import { announce, on, projectPath, save, session, settled, working } from "./session.js";
 import { layer } from "./tools.js";
-import { show } from "./viewer.js";
+import { show, view } from "./viewer.js";
 
 const PICTURES = ["restored", "jpeg", "layer", "report"];
 
@@ -41,6 +41,12 @@ const UPLOADS = {
   },
 };
 
+async function detach(role) {
+  const path = projectPath(`/companions/${role}`);
+  await save(() => request("DELETE", path));
+  role === "reference" ? assess() : show(view());
+}
+
 function pick(use) {
   $("#file").value = "";
   $("#file").onchange = ({ target: { files: [file] } }) => {
@@ -62,6 +68,11 @@ async function download(kind) {
 export function setUpFiles() {
   for (const each of all("[data-upload]")) each.onclick = () => pick(UPLOADS[each.dataset.upload]);
   for (const each of all("[data-export]")) each.onclick = () => download(each.dataset.export);
+  for (const each of all("[data-detach]")) {
+    const role = each.dataset.detach;
+    each.onclick = () => detach(role);
+    on("state", (state) => (each.hidden = !state[role]));
+  }
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();

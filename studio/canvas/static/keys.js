@@ -4,7 +4,7 @@ import { $, all } from "./dom.js";
 import { abandonGesture } from "./pointer.js";
 import { edit } from "./session.js";
 
-const TYPING = "textarea, select, input:not([type=range], [type=checkbox], [type=radio])";
+const TYPING = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
 
 function resize(by) {
   $("#size").valueAsNumber += by;

@@ -30,7 +30,7 @@ async function restoreAndShow() {
   notify("");
   await settled();
   if (session.state.marked || session.state.filled) await restore();
-  if (!session.state.filled) return notify(t("There is nothing to fill yet. Brush over the damage first."));
+  if (!session.state.filled) return notify(t("There is nothing to fill. Brush over the damage in a class that is filled, outside locked zones."));
   if (view() === "marks") show($("#live").checked ? "restored" : "wipe");
 }
 
@@ -52,6 +52,7 @@ export function setUpRestoring() {
     return restore();
   };
   on("edited", (state) => $("#live").checked && !state.upToDate && restore());
+  on("revised", (state) => (state.filled || $("#live").checked) && !state.upToDate && restore());
   on("reviewed", (state) => state.wasRestored && restore());
   on("opened", (state) => state.wasRestored && fill());
   on("state", ({ settings, upToDate }) => {

@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 import { $, randomId } from "./dom.js";
 import { t } from "./language.js";
+import { notify } from "./messages.js";
 
 const RETRY_MS = 1000;
 const POLL_MS = 300;
@@ -34,33 +35,42 @@ export function update(state) {
 export function save(send) {
   unsaved += 1;
   $("#saved").textContent = t("Saving…");
-  const saved = queue.then(async () => {
-    try {
-      for (;;) {
-        try {
-          return update(await send());
-        } catch (error) {
-          if (!error.transient) throw error;
-          $("#saved").textContent = t("Not saved yet: {0}", error.message);
-          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-        }
-      }
-    } finally {
+  const saved = queue.then(() => persistently(send)).then(update);
+  queue = saved
+    .then(() => t("Saved"), () => (announce("state"), ""))
+    .then((status) => {
       unsaved -= 1;
-      if (!unsaved) $("#saved").textContent = t("Saved");
-    }
-  });
-  queue = saved.catch(() => {});
+      if (!unsaved) $("#saved").textContent = status;
+    });
   return saved;
+}
+
+async function persistently(send) {
+  for (let failed = false; ; failed = true) {
+    try {
+      const state = await send();
+      if (failed) notify("");
+      return state;
+    } catch (error) {
+      if (!error.transient) throw error;
+      $("#saved").textContent = t("Not saved yet: {0}", error.message);
+      notify($("#saved").textContent);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
 }
 
 export const settled = () => queue;
 
-/** `made` is an edit, or a function that makes it from the state when its turn comes. */
+/** `made` is an edit, or a function that makes one from the latest state, which another tab may have changed. */
 export async function edit(made) {
-  const [path, id] = [projectPath("/edits"), randomId()];
-  await save(() => request("POST", path, { json: { id, edit: made.kind ? made : made(session.state) } }));
-  if (made.kind !== "restore") announce("edited");
+  const [path, id] = [projectPath(), randomId()];
+  await save(async () => {
+    const edit = made.kind ? made : made(await request("GET", path));
+    return request("POST", `${path}/edits`, { json: { id, edit } });
+  });
+  if (["undo", "redo", "clear"].includes(made.kind)) announce("revised");
+  else if (made.kind !== "restore") announce("edited");
 }
 
 export const configure = (change) =>
@@ -89,4 +99,5 @@ export async function working(label, work, cancellable = true) {
   }
 }
 
+addEventListener("focus", () => session.state && request("GET", projectPath()).then(update, () => {}));
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

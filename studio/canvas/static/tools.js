@@ -25,7 +25,11 @@ const withDecisions = (layers) =>
   layer() === LOCKED ? layers : [...layers, "reverted", ...session.catalogue.finishes.map((name) => `finish-${name}`)];
 
 /** Marking over a loss takes back the verdict on those pixels. */
-export const marking = () => ({ adds: [layer()], erases: layer() === LOCKED ? [] : VERDICTS });
+function marking() {
+  announce("marking");
+  return { adds: [layer()], erases: layer() === LOCKED ? [] : VERDICTS };
+}
+
 const erasing = () => ({ erases: layer() === LOCKED ? [LOCKED] : [...shownLayers(), ...VERDICTS] });
 
 async function measure(points) {

@@ -116,6 +116,7 @@ def test_colours_outside_srgb_come_back(tmp_path, image, mask, mask_file):
 def test_a_lesser_format_says_what_it_lost(tmp_path, image, mask_file, form, output, lost):
     FORMS[form](image).write_to_file(str(tmp_path / form))
     path, said = engine.restore_file(tmp_path / form, mask_file, tmp_path / output, "telea")
+    assert Wall.open(path).image.xres == pytest.approx(image.xres, rel=1e-3)
     assert all(word in sentence for word, sentence in zip(lost, said, strict=True))
     before, after = (
         w.colour.to_srgb(w.read(w.bounds)) for w in map(Wall.open, (tmp_path / form, path))
@@ -158,3 +159,27 @@ def test_an_interrupted_write_leaves_the_old_file_alone(tmp_path, frieze):
         write_restored(Fill(Wall.from_array(frieze), {}), output, interrupt)
     assert list(tmp_path.iterdir()) == [output]
     assert output.read_text() == "earlier"
+
+
+def test_an_unusable_profile_is_ignored(tmp_path, image, picture, mask, mask_file):
+    broken = image.icc_transform("p3", input_profile="srgb").get("icc-profile-data")[:200]
+    Image.fromarray(picture).save(tmp_path / "wall.tif", icc_profile=broken)
+    with Image.open(engine.restore_file(tmp_path / "wall.tif", mask_file)[0]) as written:
+        assert (np.asarray(written) == engine.restore(picture, mask)).all()
+
+
+def test_a_saved_selection_is_not_transparency(tmp_path, picture, mask, mask_file):
+    spare = np.dstack([picture, np.zeros_like(mask, np.uint8)])
+    Image.frombytes("RGBX", (160, 120), spare.tobytes()).save(tmp_path / "wall.tif")
+    for name, lost in [("out.tif", []), ("out.png", ["the extra channels"])]:
+        path, said = engine.restore_file(tmp_path / "wall.tif", mask_file, tmp_path / name)
+        written = Wall.open(path)
+        assert (said, written.has_alpha) == (lost, False)
+        assert (written.read(written.bounds)[..., :3] == engine.restore(picture, mask)).all()
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, image, mask_file):
+    image.pngsave(str(tmp_path / "wall.png"))
+    (tmp_path / "master.tif").touch(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        engine.restore_file(tmp_path / "wall.png", mask_file, tmp_path / "master.tif")

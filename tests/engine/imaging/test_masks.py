@@ -41,6 +41,7 @@ FORMS = {
     "16-bit-0-1.tif": lambda m: two_tone(m, 0, 1, np.uint16),
     "palette.png": palette,
     "labels.png": labels,
+    "faint-label.png": lambda m: Image.fromarray(m * np.uint8([20] * 80 + [255] * 80)),
     "ringing.jpg": lambda m: two_tone(m, 0, 255),
     "lossy.webp": lambda m: two_tone(m, 0, 255),
     "cmyk.tif": lambda m: two_tone(m, 0, 255).convert("CMYK"),

@@ -11,7 +11,7 @@ import engine
 
 pytestmark = pytest.mark.skipif(not shutil.which("exiftool"), reason="needs exiftool")
 PHOTOGRAPHER = {
-    "EXIF:Artist": "A. Photographer",
+    "EXIF:Artist": "Fotógrafa 摄影",
     "EXIF:Make": "Camera",
     "EXIF:ISO": 200,
     "XMP:Rights": "© 壁画 <&>",

@@ -130,6 +130,7 @@ def test_alternatives_outlive_later_edits(project):
 
 def test_locked_and_recorded_marks_change_nothing(project):
     project.apply(Brush(points=[(100, 100)], radius=20, adds=(LOCKED,)))
+    project.apply(Command(kind="clear"))
     project.apply(DAB)
     project.apply(Brush(points=[(300, 300)], radius=20, adds=("class-fading",)))
     assert (pixels(Workbench(project)) == project.wall.read(project.wall.bounds)).all()
