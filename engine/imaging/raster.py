@@ -38,7 +38,8 @@ def rounded(values: Pixels, dtype: type[np.integer] | np.dtype[np.integer]) -> P
 
 
 def blur(pixels: Pixels, sigma: float) -> Pixels:
-    return cv2.GaussianBlur(pixels, (0, 0), sigma).reshape(pixels.shape)
+    side = 2 * round(2.5 * sigma) + 1
+    return cv2.GaussianBlur(pixels, (side, side), sigma).reshape(pixels.shape)
 
 
 def blur_within(pixels: Pixels, valid: Mask, sigma: float) -> Pixels:

@@ -126,7 +126,7 @@ def _refine(
             _padded(target), trust, source, flaws, wanted, offsets, corner, place, radius, sweep
         )
         matches = Matches(offsets, errors, unfit, corner)
-        if sweep < stage.rounds:
+        if sweep < stage.rounds and offsets.any():
             inside.put(target, guess + amount * (matches.vote(source, inside, guess) - guess) + 0.5)
     return matches
 

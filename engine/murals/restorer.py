@@ -9,13 +9,16 @@ from typing import NamedTuple
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import Marks, meeting
 from engine.imaging.raster import rounded
-from engine.imaging.rects import Rect, reading_order
+from engine.imaging.rects import TILE, Rect
 from engine.imaging.wall import Wall
 from engine.murals.feathering import OVERLAP, Feathered
 from engine.murals.painters import Painter
 from engine.murals.solver import Solver
 from engine.murals.survey import Survey
 from engine.progress import Progress, in_parallel, part_of, unwatched
+
+
+BAND = 14 * TILE  # as wide as the survey can keep a few rows of
 
 
 class Draft(NamedTuple):
@@ -45,7 +48,7 @@ class Restorer:
         tiles = marks.tiles(self.wall.bounds, marks.restored)
         pending = [tile for tile in tiles if tile not in self._tiles]
         needed = {neighbour for tile in pending for neighbour in self._contributors(tile)}
-        undrafted = sorted(needed - self._drafts.keys(), key=reading_order)
+        undrafted = sorted(needed - self._drafts.keys(), key=_in_bands)
         self._drafts.update(in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97)))
         self._tiles.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1)))
         return Fill(self.wall, {t: filled for t in tiles if (filled := self._tiles[t].filled)})
@@ -91,3 +94,7 @@ class Restorer:
         values, reach = self._solver.fill(frame, damage)
         filled = FilledTile(self._shelf, damage, rounded(values, self.wall.colour.dtype))
         return Draft(filled, Rect.around([frame, reach]))
+
+
+def _in_bands(tile: Rect) -> tuple[int, int, int]:
+    return tile.left // BAND, tile.top, tile.left

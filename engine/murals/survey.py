@@ -17,7 +17,7 @@ from engine.murals.painters import Painter
 
 BLOCK = 256
 APRON = 8  # what the scout sees round a block
-BLOCKS_KEPT = 512
+BLOCKS_KEPT = 192
 LIKELY, DOUBTFUL = 0.5, 0.15  # chances that a pixel is unmarked damage
 MARGIN = 1
 
