@@ -176,3 +176,22 @@ def test_foreign_members_are_not_unpacked(project, tmp_path):
         archive.writestr("../stray", "x")
     read_archive(tmp_path / "wall.intonaco", tmp_path / "copy")
     assert not list(tmp_path.rglob("stray"))
+
+
+def test_a_format_1_project_opens_whole(tmp_path):
+    stored = Path(__file__).parents[2] / "stored/format-1.intonaco"
+    bench = Workbench(read_archive(stored, tmp_path / "copy"))
+    history = bench.project.history
+    marks, fill = history.version.marks, bench.fill(history.version)
+    assert {layer: bench.damage_map.area(marks, layer) for layer in marks.layers} == {
+        "class-crack": 400,
+        "class-paint-loss": 356,
+        "accepted": 232,
+        "reverted": 124,
+        "locked": 52,
+        "finish-neutral": 400,
+    }
+    assert (list(history.alternatives), history.notes) == (["first"], "壁画")
+    assert (history.version.settings.pixels_per_cm, fill.area) == (20, 619)
+    assert fill.read(fill.wall.bounds)[10, 10].tolist() == [104, 136, 116]  # accepted
+    assert bench.project.companion("underlay").bounds == fill.wall.bounds

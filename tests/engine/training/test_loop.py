@@ -1,4 +1,6 @@
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -67,3 +69,12 @@ def test_a_checkpoint_of_another_recipe_is_refused(train):
     train("run", minutes=0)
     with pytest.raises(engine.InputError, match="not a checkpoint of this recipe"):
         train("run", replace(TINY, channels=(6, 4, 4, 4)))
+
+
+def test_a_format_1_checkpoint_resumes_and_its_weights_load(train, tmp_path, picture, mask):
+    stored = Path(__file__).parents[2] / "stored"
+    (tmp_path / "run").mkdir()
+    shutil.copy(stored / "format-1.pt", tmp_path / "run/checkpoint.pt")
+    assert [row["step"] for row in train("run").journal.rows] == [4, 5]
+    restored = engine.restore(picture * ~mask[..., None], mask, stored / "format-1.safetensors")
+    assert (restored[mask] > 0).mean() > 0.9
