@@ -12,7 +12,7 @@ from accelerate.utils import send_to_device
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from engine.networks.weights import save_generator
+from engine.networks.weights import best_device, save_generator
 from engine.progress import Progress, unwatched
 from engine.training.checkpoints import Stateful, load_checkpoint, save_checkpoint
 from engine.training.game import Batch, Game
@@ -42,7 +42,11 @@ class Trainer(Generic[Batch]):
         self.game, self.recipe, self.folder = game, recipe, folder
         # Two forward passes precede one backward, so batch norm's buffers must stay in place.
         sharing = DistributedDataParallelKwargs(broadcast_buffers=False)
-        self.accelerator = Accelerator(mixed_precision=best_precision(), kwargs_handlers=[sharing])
+        self.accelerator = Accelerator(
+            cpu=best_device().type == "cpu",
+            mixed_precision=best_precision(),
+            kwargs_handlers=[sharing],
+        )
         for network in (game.generator, game.discriminator):
             network.to(self.accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average = copy.deepcopy(game.generator).requires_grad_(False).eval()
