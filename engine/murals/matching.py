@@ -24,7 +24,7 @@ class Stage(NamedTuple):
     rounds: int  # of searching and voting
 
 
-STAGES = [Stage(8, 1, 16, 4), Stage(4, 1, 32, 5), Stage(2, 2, 32, 3), Stage(1, 4, 8, 2)]
+STAGES = [Stage(8, 1, 16, 4), Stage(4, 1, 32, 5), Stage(2, 2, 32, 3), Stage(1, 4, 8, 1)]
 
 
 class Sources(NamedTuple):

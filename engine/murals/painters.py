@@ -57,7 +57,7 @@ class Patch(Unlearned):
 
 
 class Network:
-    borrowing = Borrowing(grain_at_rim=0.4, forms_at_rim=0.15, tone_at_rim=0, takeover=8)
+    borrowing = Borrowing(grain_at_rim=0.35, forms_at_rim=0.1, tone_at_rim=0, takeover=9)
 
     def __init__(self, weights: Path) -> None:
         self.device = best_device()
