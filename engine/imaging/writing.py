@@ -1,4 +1,4 @@
-"""Writing pictures of any size, a strip at a time, whole or not at all."""
+"""Writing pictures of any size, a tile at a time, whole or not at all."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyvips
+import tifffile
 
 from engine.errors import InputError
 from engine.files import replacing
@@ -74,18 +75,30 @@ def _write_like(
 def _assembled(
     read: Callable[[Rect], Pixels], bounds: Rect, progress: Progress
 ) -> Iterator[pyvips.Image]:
+    """Through a scratch TIFF, because libvips would map the whole of a raw file into memory."""
+    corner, frames = read(Rect(0, 0, 1, 1)), [tile & bounds for tile in bounds.tiles()]
+
+    def tiles() -> Iterator[Pixels]:
+        for done, frame in enumerate(frames):
+            progress(done / len(frames))
+            yield read(frame)
+
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        raw = Path(scratch, "pixels.raw")
-        with raw.open("wb") as file:
-            for top in range(0, bounds.height, TILE):
-                progress(top / bounds.height)
-                strip = Rect(0, top, bounds.right, top + TILE) & bounds
-                pixels = np.concatenate([read(tile & strip) for tile in strip.tiles()], axis=1)
-                file.write(pixels.data)
-        depth = "uchar" if pixels.itemsize == 1 else "ushort"
-        yield pyvips.Image.rawload(
-            str(raw), bounds.width, bounds.height, pixels.shape[2], format=depth
+        path, bands = str(Path(scratch, "pixels.tif")), corner.shape[2]
+        tifffile.imwrite(
+            path,
+            tiles(),
+            shape=(*bounds.shape, bands) if bands > 1 else bounds.shape,
+            dtype=corner.dtype,
+            tile=(TILE, TILE),
+            photometric="minisblack",
+            planarconfig="contig" if bands > 1 else None,
+            bigtiff=True,
+            metadata=None,
         )
+        image = pyvips.Image.tiffload(path).copy()
+        image.remove("resolution-unit")
+        yield image
 
 
 def _save(image: pyvips.Image, form: Format, path: Path, progress: Progress) -> None:
