@@ -62,13 +62,10 @@ def browser():
 def page(browser, server):
     page = browser.new_page(viewport={"width": 1400, "height": 1000}, has_touch=True)
     page.set_default_timeout(60_000)
-    outside = []
-    page.route(
-        lambda url: not url.startswith(server.url),
-        lambda route: (outside.append(route.request.url), route.abort()),
-    )
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
     page.goto(server.url)
     page.wait_for_selector(".leaflet-tile-loaded")
     yield page
     page.close()
-    assert outside == []
+    assert [url for url in requested if not url.startswith((server.url, "data:", "blob:"))] == []
