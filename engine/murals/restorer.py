@@ -17,7 +17,6 @@ from engine.murals.solver import Solver
 from engine.murals.survey import Survey
 from engine.progress import Progress, in_parallel, part_of, unwatched
 
-
 BAND = 14 * TILE  # as wide as the survey can keep a few rows of
 
 
