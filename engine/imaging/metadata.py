@@ -38,7 +38,9 @@ class Metadata:
         """`whole` is False for the fill alone, whose last channel is its own transparency."""
         self.whole = whole
         self.original, self.provenance, self.form = fill.wall.image, fill.provenance, form
-        self.tags = _descriptive_tags(fill.wall)
+        found = _descriptive_tags(fill.wall)
+        self.tags = {number: tag for number, tag in found.items() if _is_sound(number, tag)}
+        self.tags_are_whole = len(self.tags) == len(found)
         self.texts = {
             field.split("-", 3)[3]: self.original.get(field)
             for field in self.original.get_fields()
@@ -54,7 +56,7 @@ class Metadata:
         if self.whole:
             copy_fields(self.original, image, (SPARE_CHANNELS,))
         kept = {
-            "the EXIF fields": self._attach_exif(image),
+            "the EXIF fields": self._attach_exif(image) and self.tags_are_whole,
             "the older IPTC fields": self._attach_iptc(image),
             "the original's XMP": self._attach_xmp(image),
             "the other pages": self.original.get_n_pages() == 1,
@@ -77,7 +79,7 @@ class Metadata:
     @cached_property
     def exif(self) -> bytes:
         """libvips would turn every letter outside ASCII into a question mark."""
-        tags, block = dict(self.tags), io.BytesIO()
+        tags = dict(self.tags)
         tags[Tag.ResolutionUnit.value] = {"datatype": Datatype.SHORT, "data": [INCH]}
         for tag, per_mm in [
             (Tag.XResolution, self.original.xres),
@@ -85,11 +87,9 @@ class Metadata:
         ]:
             tags[tag.value] = {
                 "datatype": Datatype.RATIONAL,
-                "data": [round(per_mm * 25_400), 1000],
+                "data": [min(round(per_mm * 25_400), 2**32 - 1), 1000],
             }
-        directory = {"tags": tags, "path_or_fobj": io.BytesIO(), "size": 0}
-        tifftools.write_tiff([directory], block, bigEndian=False)
-        return block.getvalue()
+        return _exif_block(tags)
 
     def _add_to_tiff(self, path: Path) -> None:
         structure = tifftools.read_tiff(str(path))
@@ -151,6 +151,20 @@ def _descriptive_tags(wall: Wall) -> dict[int, Any]:
     except (tifftools.TifftoolsError, IndexError, struct.error):
         return {}
     return {number: tag for number, tag in tags.items() if number in DESCRIPTIVE_TAGS}
+
+
+def _exif_block(tags: dict[int, Any]) -> bytes:
+    block, directory = io.BytesIO(), {"tags": tags, "path_or_fobj": io.BytesIO(), "size": 0}
+    tifftools.write_tiff([directory], block, bigEndian=False)
+    return block.getvalue()
+
+
+def _is_sound(number: int, tag: Any) -> bool:
+    """Editors leave tags that point nowhere."""
+    try:
+        return bool(_exif_block({number: tag}))
+    except (tifftools.TifftoolsError, KeyError, TypeError, ValueError, struct.error):
+        return False
 
 
 def _photoshop_resources(iptc: bytes) -> bytes:

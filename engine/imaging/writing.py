@@ -90,7 +90,7 @@ def _assembled(
             tiles(),
             shape=(*bounds.shape, bands) if bands > 1 else bounds.shape,
             dtype=corner.dtype,
-            tile=(TILE, TILE),
+            tile=(bounds.snapped(16) & Rect(0, 0, TILE, TILE)).shape,
             photometric="minisblack",
             planarconfig="contig" if bands > 1 else None,
             bigtiff=True,

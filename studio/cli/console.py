@@ -23,7 +23,7 @@ def complain(error: Exception) -> None:
 def announce(path: Path, lost: Sequence[str] = ()) -> None:
     typer.echo(f"Wrote {path}")
     if lost:
-        typer.echo(f"Its format could not keep {', '.join(lost)}; a .tif keeps everything.")
+        typer.echo(f"It could not keep {', '.join(lost)}.")
 
 
 @contextmanager

@@ -183,3 +183,25 @@ def test_a_read_only_file_is_not_replaced(tmp_path, image, mask_file):
     (tmp_path / "master.tif").touch(0o444)
     with pytest.raises(InputError, match="read-only"):
         engine.restore_file(tmp_path / "wall.png", mask_file, tmp_path / "master.tif")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (20, 7), (3, 600), (513, 513)])
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+def test_any_size_is_written_exactly(tmp_path, size, suffix):
+    pixels = np.random.default_rng(0).integers(0, 65535, (*size, 3), np.uint16)
+    write_restored(Fill(Wall.from_array(pixels), {}), tmp_path / f"out{suffix}")
+    written = Wall.open(tmp_path / f"out{suffix}")
+    assert np.array_equal(written.read(written.bounds), pixels)
+
+
+def test_broken_exif_is_kept_up_to_the_break(tmp_path, picture, mask_file):
+    exif = Image.Exif()
+    exif[0x010F], exif[0x013B] = "A camera maker", "A photographer"
+    block = exif.tobytes()
+    offset = block.index(b"\x01\x3b\x00\x02") + 8
+    Image.fromarray(picture).save(
+        tmp_path / "wall.jpg", exif=block[:offset] + b"\x7f" + block[offset + 1 :]
+    )
+    path, lost = engine.restore_file(tmp_path / "wall.jpg", mask_file, model="telea")
+    assert lost == ["the EXIF fields"]
+    assert Image.open(path).getexif()[0x010F] == "A camera maker"
