@@ -11,8 +11,6 @@ from engine.imaging.rects import Pixels
 from engine.networks.vgg import VggFeatures
 from engine.networks.weights import best_device
 
-SMALLEST_SIDE = 16
-
 
 class Lpips:
     def __init__(self, backbone: VggFeatures, heads: list[Tensor]) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import Marks, meeting
 from engine.imaging.raster import rounded
-from engine.imaging.rects import TILE, Rect
+from engine.imaging.rects import TILE, Mask, Rect
 from engine.imaging.wall import Wall
 from engine.murals.feathering import OVERLAP, Feathered
 from engine.murals.painters import Painter
@@ -46,7 +46,7 @@ class Restorer:
         self._forget(marks)
         tiles = marks.tiles(self.wall.bounds, marks.restored)
         pending = [tile for tile in tiles if tile not in self._tiles]
-        needed = {neighbour for tile in pending for neighbour in self._contributors(tile)}
+        needed = {n for tile in pending for n in self._contributors(tile, marks.to_fill(tile))}
         undrafted = sorted(needed - self._drafts.keys(), key=_in_bands)
         self._drafts.update(in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97)))
         self._tiles.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1)))
@@ -67,9 +67,8 @@ class Restorer:
     def _frame(self, tile: Rect) -> Rect:
         return tile.grown(OVERLAP) & self.wall.bounds
 
-    def _contributors(self, tile: Rect) -> list[Rect]:
-        """The grid squares whose drafts reach something that is to be filled in `tile`."""
-        wanted = self._survey.marks.to_fill(tile)
+    def _contributors(self, tile: Rect, wanted: Mask) -> list[Rect]:
+        """The grid squares whose drafts reach the `wanted` pixels of `tile`."""
         return [
             n
             for n in self._frame(tile).tiles()
@@ -77,10 +76,11 @@ class Restorer:
         ]
 
     def _blended(self, tile: Rect) -> Blended:
-        drafts = {neighbour: self._drafts[neighbour] for neighbour in self._contributors(tile)}
+        wanted = self._survey.marks.to_fill(tile)
+        drafts = {n: self._drafts[n] for n in self._contributors(tile, wanted)}
         if not drafts:
             return Blended(None, tile)
-        wanted, blend = self._survey.marks.to_fill(tile), Feathered(tile, self.wall.colour.channels)
+        blend = Feathered(tile, self.wall.colour.channels)
         for neighbour, (filled, _) in drafts.items():
             blend.add(neighbour, self._frame(neighbour), filled.mask, filled.values)
         values = rounded(blend.at(wanted), self.wall.colour.dtype)

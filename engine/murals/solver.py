@@ -20,10 +20,10 @@ from engine.murals.matching import INHERIT_DEPTH, Matches, Sources, doubled, mat
 from engine.murals.patches import SIDE, STEP, Floats, Offsets
 from engine.murals.survey import Survey, View
 from engine.murals.texture import textured
+from engine.networks.swift import STRIDE
 
 CONTEXT = 24  # px round the damage that the model sees
 SOURCES = 64  # px more, in which paint is sought
-GRID = 16  # windows start on the network's coarsest grid
 SHALLOW, DEEP = 24, 40  # between these depths the coarser level takes over
 FARTHEST_SOURCE = 2048  # px; it bounds the memory that a tile can need
 COARSE_TILES_KEPT = 48
@@ -66,7 +66,7 @@ class Solver:
 
     def _solve(self, level: int, core: Rect) -> tuple[Solution, Borrowed | None]:
         survey, painter, bounds = self.survey, self.survey.painter, self.survey.bounds(level)
-        window = core.grown(CONTEXT).snapped(GRID) & bounds
+        window = core.grown(CONTEXT).snapped(STRIDE) & bounds
         view = survey.read(level, window)
         hole = _hole(view)
         depth, at_top = depth_in(hole).clip(0, 2 * DEEP), max(bounds.shape) <= CONTEXT
@@ -142,4 +142,4 @@ def _source_frame(window: Rect, inherited: Offsets, depth: Floats) -> Rect:
         places = deep * STEP + inherited[deep[:, 0], deep[:, 1]] + (window.top, window.left)
         (top, left), (bottom, right) = places.min(axis=0).tolist(), places.max(axis=0).tolist()
         frames.append(Rect(left, top, right, bottom).grown(SIDE))
-    return Rect.around(frames).snapped(GRID)
+    return Rect.around(frames).snapped(STRIDE)
