@@ -1,33 +1,92 @@
-"""Packing a folder of pictures for training, so that the trainer needs no libvips."""
+"""Packing a folder for training, so that the trainer needs no libvips."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 from safetensors.numpy import save_file
 
+from engine.datasets.views import views_in
 from engine.errors import InputError
 from engine.files import replacing
-from engine.imaging.fill import Fill
-from engine.imaging.folders import pictures_in
-from engine.imaging.pyramid import Layer, Pyramid
-from engine.imaging.wall import Wall
+from engine.imaging.folders import Pairing, pictures_in
+from engine.imaging.masks import read_mask
+from engine.imaging.outlines import Bitmap
+from engine.imaging.pyramid import Layer, Pyramid, srgb_overview
+from engine.imaging.raster import squared
+from engine.imaging.rects import Pixels, Rect
+from engine.imaging.wall import Wall, size_mismatch
 
 LONGEST_SIDE = 4096  # larger pictures are halved until they fit
+OnSkip = Callable[[InputError], None]
 
 
-def write_pack(folder: Path, pack: Path, on_skip: Callable[[InputError], None]) -> int:
-    """Return the number of pictures packed."""
-    pictures = {}
+def pack_murals(
+    folder: Path,
+    pack: Path,
+    on_skip: OnSkip,
+    masks: Sequence[Path] = (),
+    damage: Path | None = None,
+) -> int:
+    """Return the number of pictures packed.
+
+    `masks` are folders of shapes to hide paint under. `damage` has masks of the pictures' real
+    damage, by stem, which is then never learned as paint.
+    """
+    others = [each.resolve() for each in (*masks, damage) if each]
+    pairing = Pairing(folder, damage, recursive=True) if damage else None
+    entries = {}
     for path in pictures_in(folder, recursive=True):
-        try:
-            wall = Wall.open(path)
-        except InputError as error:
-            on_skip(error)
+        if any(path.resolve().is_relative_to(other) for other in others):
             continue
-        reduced = Pyramid(wall.bounds).overview(Layer.of(Fill(wall, {})), LONGEST_SIDE)
-        pictures[path.relative_to(folder).as_posix()] = wall.colour.to_srgb(reduced)
-    if not pictures:
+        with _skipping(on_skip):
+            wall = Wall.open(path)
+            layers = [srgb_overview(wall, LONGEST_SIDE)]
+            if pairing and pairing.has_mask(path):
+                layers.append(_reduced(read_mask(pairing.mask_of(path), wall.bounds), wall.bounds))
+            entries[path.relative_to(folder).as_posix()] = np.dstack(layers)
+    count = len(entries)
+    for path in (path for each in masks for path in pictures_in(each, recursive=True)):
+        with _skipping(on_skip):
+            bounds = Wall.open(path).bounds
+            entries[f"/mask {len(entries)}"] = _reduced(read_mask(path, bounds), bounds)[..., 0]
+    if masks and len(entries) == count:
+        raise InputError(f"No mask in {masks[0]} could be read.")
+    return _write(entries, count, folder, pack)
+
+
+def pack_temples(folder: Path, pack: Path, on_skip: OnSkip, side: int) -> int:
+    """Return the number of views packed, each as squares of `side`."""
+    entries = {}
+    for view in views_in(folder):
+        with _skipping(on_skip):
+            walls = [Wall.open(path) for path in (view.complete, *view.ruins.values())]
+            for wall in walls:
+                if wall.bounds != walls[0].bounds:
+                    raise size_mismatch(str(wall.path), wall.bounds, walls[0].bounds)
+            entries[view.name] = np.stack(
+                [squared(srgb_overview(w, 4 * side), side)[0] for w in walls]
+            )
+    return _write(entries, len(entries), folder, pack)
+
+
+@contextmanager
+def _skipping(on_skip: OnSkip) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        on_skip(InputError(f"Skipped: {error}"))
+
+
+def _reduced(mask: Bitmap, bounds: Rect) -> Pixels:
+    layer = Layer(lambda rect: mask.read(rect)[..., None] * np.uint8(255), lambda rect: True)
+    return Pyramid(bounds).overview(layer, LONGEST_SIDE)
+
+
+def _write(entries: dict[str, Pixels], count: int, folder: Path, pack: Path) -> int:
+    if not count:
         raise InputError(f"No picture in {folder} could be read.")
     with replacing(pack) as draft:
-        save_file(pictures, draft)
-    return len(pictures)
+        save_file({name: np.ascontiguousarray(entry) for name, entry in entries.items()}, draft)
+    return count

@@ -1,18 +1,43 @@
-"""The models that ship. This module stays free of torch, so that listing them is instant."""
+"""The models by name: those that ship, and the user's own. Free of torch, so listing is instant."""
 
+import re
+import shutil
+from functools import lru_cache
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.files import checksum
+from engine.files import checksum, home, replacing
 from engine.imaging.provenance import Method
+from engine.networks import hub
+from engine.networks.blueprints import ACTIVATIONS
 
 DEFAULT_MODEL = "swift"
 CLASSICAL = ("patch", "telea")
+FAMILIES = ("dunhuang", "temples")  # each ships once for every activation
+DUNHUANG = "The Dunhuang paper's GAN, compact. It shows its own output, with no texture stage."
+OWN = "Your own weights."
 MURAL_MODELS = {
     "swift": "A light GAN draws the structure, and the wall's own paint gives the texture.",
+    **{f"dunhuang-{activation}": DUNHUANG for activation in ACTIVATIONS},
     "patch": "Copies from the wall. Nothing is learned.",
     "telea": "Spreads the colours of the rim inward (Telea 2004). Blurs all but thin cracks.",
 }
+TEMPLE_MODELS = tuple(f"temples-{activation}" for activation in ACTIVATIONS)
+
+
+def variant(model: str | Path, activation: str | None) -> str | Path:
+    """The name of a family's member. Any other model has its activation built in."""
+    if activation and activation not in ACTIVATIONS:
+        raise InputError(
+            f"There is no activation named {activation}; choose from {', '.join(ACTIVATIONS)}."
+        )
+    if model in FAMILIES:
+        return f"{model}-{activation or ACTIVATIONS[0]}"
+    if activation:
+        raise InputError(
+            f"{model} has no choice of activation; only {' and '.join(FAMILIES)} have."
+        )
+    return model
 
 
 def shipped_weights(name: str | Path) -> Path:
@@ -22,19 +47,47 @@ def shipped_weights(name: str | Path) -> Path:
     return folder / f"{name}.safetensors"
 
 
+def own_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((home() / "models").glob("[!.]*"))}
+
+
+def adopt(weights: Path, label: str) -> str:
+    """Keep a copy for the studio. Its name ends in its checksum, so no project's model changes."""
+    name = re.sub(r"\W+", "-", label)[:60].strip("-") + "-" + checksum(weights)[:6]
+    with replacing(home() / "models" / f"{name}{weights.suffix}") as draft:
+        shutil.copyfile(weights, draft)
+    return name
+
+
+def studio_models() -> dict[str, str]:
+    """The mural models that a project may name, with what each does."""
+    return MURAL_MODELS | dict.fromkeys(own_models(), OWN)
+
+
 def weights_of(model: str | Path) -> Path | None:
-    """The file behind a model's name, or None where nothing is learned."""
+    """The file behind a name, a path or a Hub address; None where nothing is learned."""
+    name = str(variant(model, None))
     if model in CLASSICAL:
         return None
-    if model in MURAL_MODELS:
-        return shipped_weights(model)
-    if not Path(model).is_file():
+    if isinstance(model, str) and name in (*MURAL_MODELS, *TEMPLE_MODELS):
+        return shipped_weights(name)
+    if name.startswith(hub.SCHEME):
+        return hub.download(name)
+    weights = own_models().get(name, Path(model))
+    if not weights.is_file():
         raise InputError(
-            f"{model} is neither a model ({', '.join(MURAL_MODELS)}) nor a weights file."
+            f"{model} is neither a model (dunhuang, swift, patch, telea; see `intonaco models`) "
+            "nor a weights file."
         )
-    return Path(model)
+    return weights
 
 
 def method_of(model: str | Path) -> Method:
     weights = weights_of(model)
-    return Method(Path(model).name, checksum(weights) if weights else None)
+    digest = _checksum(weights, weights.stat().st_mtime_ns) if weights else None
+    return Method(Path(model).name, digest)
+
+
+@lru_cache
+def _checksum(weights: Path, modified: int) -> str:
+    return checksum(weights)

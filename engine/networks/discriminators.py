@@ -44,14 +44,16 @@ def global_discriminator(width: int) -> Discriminator:
     )
 
 
-def patch_discriminator(width: int) -> Discriminator:
-    """N×N scores; batch norm on convolutions 2 to 4."""
+def patch_discriminator(
+    width: int, inputs: int = 3, norm: Callable[[int], nn.Module] = nn.BatchNorm2d
+) -> Discriminator:
+    """N×N scores; a norm on convolutions 2 to 4. It is also pix2pix's Markovian discriminator."""
     return Discriminator(
         [
-            stage(3, width),
-            stage(width, 2 * width, nn.BatchNorm2d),
-            stage(2 * width, 4 * width, nn.BatchNorm2d),
-            stage(4 * width, 8 * width, nn.BatchNorm2d, stride=1),
+            stage(inputs, width),
+            stage(width, 2 * width, norm),
+            stage(2 * width, 4 * width, norm),
+            stage(4 * width, 8 * width, norm, stride=1),
         ],
         nn.Conv2d(8 * width, 1, 4, padding=1),
     )
@@ -66,14 +68,12 @@ def pixel_discriminator(width: int) -> Discriminator:
 
 
 class Ternary(nn.ModuleDict):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, with_pixel: bool = True) -> None:
         super().__init__(
-            {
-                "global": global_discriminator(width),
-                "patch": patch_discriminator(width),
-                "pixel": pixel_discriminator(width),
-            }
+            {"global": global_discriminator(width), "patch": patch_discriminator(width)}
         )
+        if with_pixel:
+            self["pixel"] = pixel_discriminator(width)
 
     def forward(self, picture: Tensor) -> dict[str, Verdict]:
         return {name: judge(picture) for name, judge in self.items()}

@@ -1,50 +1,65 @@
 """Generator weights on disk: fp16 safetensors that describe their own architecture."""
 
 import json
-import os
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
+from typing import TypeVar
 
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import nn
 
 from engine.errors import InputError
 from engine.files import replacing
-from engine.networks.swift import Conv, Swift
+from engine.networks.blocks import Conv
+from engine.networks.blueprints import Blueprint, blueprint_in
+from engine.networks.detector import Detector
+from engine.networks.devices import best_device, gpu_memory
+from engine.networks.dunhuang import Dunhuang
+from engine.networks.pix2pix import Pix2Pix
+from engine.networks.swift import Swift
 
 FORMAT = "intonaco-weights-1"
-ARCHITECTURES = {"swift": Swift}
+ARCHITECTURES: dict[str, Callable[[Blueprint], nn.Module]] = {
+    "swift": Swift,
+    "dunhuang": Dunhuang,
+    "pix2pix": Pix2Pix,
+    "detector": Detector,
+}
+Network = TypeVar("Network", bound=nn.Module)
 
 
-def save_generator(
-    generator: nn.Module, architecture: str, channels: Sequence[int], path: Path
-) -> None:
+def build(blueprint: Blueprint) -> nn.Module:
+    return ARCHITECTURES[blueprint.architecture](blueprint)
+
+
+def save_generator(generator: nn.Module, blueprint: Blueprint, path: Path) -> None:
     tensors = {name: value.half().contiguous() for name, value in generator.state_dict().items()}
-    metadata = {"format": FORMAT, "architecture": architecture, "channels": json.dumps(channels)}
+    options = asdict(blueprint)
+    metadata = {
+        "format": FORMAT,
+        "architecture": options.pop("architecture"),
+        "channels": json.dumps(options.pop("channels")),
+        "options": json.dumps(options),
+    }
     with replacing(path) as draft:
         draft.write_bytes(save(tensors, metadata))
 
 
-def load_generator(path: Path) -> Swift:
+@gpu_memory()
+def load_generator(path: Path, kind: type[Network]) -> Network:
+    """Ready for inference, on the best device."""
+    blueprint = blueprint_in(path)
     try:
-        with safe_open(path, "pt") as file:
-            metadata = file.metadata() or {}
-        generator = ARCHITECTURES[metadata["architecture"]](json.loads(metadata["channels"]))
+        generator = build(blueprint)
         generator.load_state_dict(load_file(path))
-    except (OSError, SafetensorError, KeyError, ValueError, RuntimeError) as error:
+    except (SafetensorError, LookupError, ValueError, RuntimeError) as error:
         raise InputError(f"{path.name} is not a weights file from `intonaco train`.") from error
+    if not isinstance(generator, kind):
+        raise InputError(f"{path.name} holds a {blueprint.architecture} network, for another job.")
     for block in list(generator.eval().modules()):
         if isinstance(block, Conv):
             block.fold()
-    return generator.requires_grad_(False)
-
-
-def best_device() -> torch.device:
-    """CUDA or Apple's MPS where there is one, else the CPU. torchrun's processes share out GPUs."""
-    if torch.cuda.is_available():
-        return torch.device(
-            "cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count()
-        )
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    return generator.requires_grad_(False).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]

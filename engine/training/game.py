@@ -1,9 +1,9 @@
-"""What the adversarial loop needs to know about one kind of GAN."""
+"""What the loop needs to know about one kind of network."""
 
-from typing import NamedTuple, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from typing import Generic, NamedTuple, TypeVar
 
 from torch import Tensor, nn
-from torch.optim import Optimizer
 from torch.utils.data import Dataset
 
 Batch = TypeVar("Batch")
@@ -17,25 +17,27 @@ class Attempt(NamedTuple):
     losses: dict[str, Tensor]  # those that need no discriminator, weighted
 
 
-class Game(Protocol[Batch]):
-    """The networks come back as arguments because the loop may wrap them for several processes."""
+class Game(ABC, Generic[Batch]):
+    """The networks come as arguments because the loop may wrap them for several processes."""
 
-    @property
-    def generator(self) -> nn.Module: ...
-    @property
-    def discriminator(self) -> nn.Module: ...
-    @property
-    def batches(self) -> Dataset[Batch]: ...
+    batches: Dataset[Batch]
+    held_out: Dataset[Batch]  # from sources that training never sees
 
-    def optimisers(self) -> tuple[Optimizer, Optimizer]:
-        """The generator's and the discriminator's."""
-
+    @abstractmethod
     def attempt(self, generator: nn.Module, batch: Batch) -> Attempt: ...
 
-    def discriminator_loss(self, discriminator: nn.Module, attempt: Attempt) -> Tensor: ...
-
-    def judged_losses(self, discriminator: nn.Module, attempt: Attempt) -> dict[str, Tensor]:
-        """The generator's weighted losses that begin after the warm-up."""
-
+    @abstractmethod
     def samples(self, generator: nn.Module, batch: Batch) -> list[Tensor]:
         """The rows of a sample sheet."""
+
+
+class AdversarialGame(Game[Batch]):
+    @abstractmethod
+    def new_discriminator(self) -> nn.Module: ...
+
+    @abstractmethod
+    def discriminator_loss(self, discriminator: nn.Module, attempt: Attempt) -> Tensor: ...
+
+    @abstractmethod
+    def judged_losses(self, discriminator: nn.Module, attempt: Attempt) -> dict[str, Tensor]:
+        """The generator's weighted losses that begin after the warm-up."""

@@ -3,42 +3,69 @@
 import copy
 import math
 import time
+from collections import Counter
 from pathlib import Path
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.utils import send_to_device
-from torch import Tensor
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.optim import Adam, Optimizer, RMSprop
 from torch.utils.data import DataLoader
 
-from engine.networks.weights import best_device, save_generator
+from engine.networks.devices import best_device, gpu_memory
+from engine.networks.weights import build, save_generator
 from engine.progress import Progress, unwatched
 from engine.training.checkpoints import Stateful, load_checkpoint, save_checkpoint
-from engine.training.game import Batch, Game
+from engine.training.game import AdversarialGame, Batch, Game
 from engine.training.journal import Journal
-from engine.training.recipes import Recipe
+from engine.training.muon import Muon
+from engine.training.recipes import OptimiserName, Recipe
 
+CHECKPOINT = "checkpoint.pt"
 SECONDS_BETWEEN_SAVES = 120
 
 
 def best_precision() -> str:
     """Half precision only where the hardware has it: emulated, it is slower than fp32."""
-    if torch.cuda.is_available():
+    device = best_device().type
+    if device == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    on_cpu = not torch.backends.mps.is_available()
-    return "bf16" if on_cpu and torch.cpu._is_avx512_bf16_supported() else "no"
+    return "bf16" if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else "no"
 
 
 def rate_factor(step: int, recipe: Recipe) -> float:
     """A short ramp, level until half way, then straight down to zero."""
+    if recipe.level_rate:
+        return 1
     return min((step + 1) / 50, 1, 2 * (1 - step / recipe.steps))
 
 
-class Trainer(Generic[Batch]):
-    """Trains `game` in `folder`, going on from the checkpoint there if it has one."""
+def optimiser_for(network: nn.Module, name: OptimiserName) -> Optimizer:
+    """The loop sets the learning rate at each step."""
+    if name == "adam":
+        return Adam(network.parameters(), betas=(0.5, 0.999))
+    return Muon(network.parameters()) if name == "muon" else RMSprop(network.parameters())
 
-    def __init__(self, game: Game[Batch], recipe: Recipe, folder: Path) -> None:
+
+class Player(NamedTuple):
+    network: nn.Module
+    shared: nn.Module  # the same, wrapped to average its gradients across processes
+    optimiser: Optimizer
+    rate: float
+
+
+class Trainer(Generic[Batch]):
+    """Trains `game` in `folder`, going on from the checkpoint there if it has one.
+
+    `start` is a weights file of the recipe's layout, in place of random weights.
+    """
+
+    def __init__(
+        self, game: Game[Batch], recipe: Recipe, folder: Path, start: Path | None = None
+    ) -> None:
         self.game, self.recipe, self.folder = game, recipe, folder
         # Two forward passes precede one backward, so batch norm's buffers must stay in place.
         sharing = DistributedDataParallelKwargs(broadcast_buffers=False)
@@ -47,26 +74,37 @@ class Trainer(Generic[Batch]):
             mixed_precision=best_precision(),
             kwargs_handlers=[sharing],
         )
-        for network in (game.generator, game.discriminator):
-            network.to(self.accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.average = copy.deepcopy(game.generator).requires_grad_(False).eval()
-        self.generator, self.discriminator, *self.optimisers = self.accelerator.prepare(
-            game.generator, game.discriminator, *game.optimisers()
-        )
+        torch.manual_seed(recipe.seed)
+        generator = build(recipe.generator)
+        if start:
+            generator.load_state_dict(load_file(start))
+        self.generator = self._player(generator, recipe.optimiser, recipe.learning_rate)
+        self.average = copy.deepcopy(generator).requires_grad_(False).eval()
         self.parts: dict[str, Stateful] = {
-            "generator": game.generator,
-            "discriminator": game.discriminator,
+            "generator": generator,
+            "generator_optimiser": self.generator.optimiser,
             "average": self.average,
-            "generator_optimiser": self.optimisers[0],
-            "discriminator_optimiser": self.optimisers[1],
         }
+        if isinstance(game, AdversarialGame):
+            self.discriminator = self._player(
+                game.new_discriminator(),
+                recipe.discriminator_optimiser,
+                recipe.discriminator_learning_rate,
+            )
+            self.parts["discriminator"] = self.discriminator.network
+            self.parts["discriminator_optimiser"] = self.discriminator.optimiser
         if self.accelerator.scaler is not None:
             self.parts["scaler"] = self.accelerator.scaler
-        self.checkpoint = folder / "checkpoint.pt"
+        self.checkpoint = folder / CHECKPOINT
         self.weights = folder / "generator.safetensors"
-        self.step = load_checkpoint(self.checkpoint, self.parts) if self.checkpoint.exists() else 0
+        self.step = (
+            load_checkpoint(self.checkpoint, self.parts, recipe.variant)
+            if self.checkpoint.exists()
+            else 0
+        )
         self.journal = Journal(folder, self.step)
 
+    @gpu_memory("Lower --batch and run it again, to resume")
     def run(self, minutes: float = math.inf, progress: Progress = unwatched) -> None:
         """Train until the recipe's last step or for `minutes`, whichever comes first."""
         accelerator = self.accelerator
@@ -94,35 +132,51 @@ class Trainer(Generic[Batch]):
                 saved = now
         self._save()
 
+    @torch.no_grad()
+    def held_out_losses(self, samples: int = 84) -> dict[str, float]:
+        """The averaged generator's losses, on sources that it has not been trained on."""
+        totals: Counter[str] = Counter()
+        batches = math.ceil(samples / self.recipe.batch_size)
+        for number in range(batches):
+            batch = send_to_device(self.game.held_out[number], self.accelerator.device)
+            losses = self.game.attempt(self.average, batch).losses
+            totals.update({name: loss.item() / batches for name, loss in losses.items()})
+        return dict(totals)
+
+    def _player(self, network: nn.Module, optimiser: OptimiserName, rate: float) -> Player:
+        network.to(self.accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        shared, prepared = self.accelerator.prepare(network, optimiser_for(network, optimiser))
+        return Player(network, shared, prepared, rate)
+
     def _take_step(self, batch: Batch) -> dict[str, float]:
+        game = self.game
         torch.manual_seed(hash((self.recipe.seed, self.step, self.accelerator.process_index)))
         with self.accelerator.autocast():
-            attempt = self.game.attempt(self.generator, batch)
+            attempt = game.attempt(self.generator.shared, batch)
         losses, opposing = dict(attempt.losses), {}
-        if self.step >= self.recipe.warm_up:
-            self.game.discriminator.requires_grad_(True)
-            opposing["discriminator"] = self.game.discriminator_loss(self.discriminator, attempt)
-            self._descend(self.optimisers[1], self.recipe.discriminator_learning_rate, opposing)
-            self.game.discriminator.requires_grad_(False)
+        if isinstance(game, AdversarialGame) and self.step >= self.recipe.warm_up:
+            judge = self.discriminator
+            judge.network.requires_grad_(True)
+            opposing["discriminator"] = game.discriminator_loss(judge.shared, attempt)
+            self._descend(judge, opposing)
+            judge.network.requires_grad_(False)
             with self.accelerator.autocast():
-                losses |= self.game.judged_losses(self.game.discriminator, attempt)
-        self._descend(self.optimisers[0], self.recipe.learning_rate, losses)
+                losses |= game.judged_losses(judge.network, attempt)
+        self._descend(self.generator, losses)
         self.step += 1
         self._update_average()
         return {name: loss.item() for name, loss in (losses | opposing).items()}
 
-    def _descend(
-        self, optimiser: torch.optim.Optimizer, rate: float, losses: dict[str, Tensor]
-    ) -> None:
-        for group in optimiser.param_groups:
-            group["lr"] = rate * rate_factor(self.step, self.recipe)
+    def _descend(self, player: Player, losses: dict[str, Tensor]) -> None:
+        for group in player.optimiser.param_groups:
+            group["lr"] = player.rate * rate_factor(self.step, self.recipe)
         self.accelerator.backward(sum(losses.values()))
-        optimiser.step()
-        optimiser.zero_grad()
+        player.optimiser.step()
+        player.optimiser.zero_grad()
 
     def _update_average(self) -> None:
         decay = min(self.recipe.averaging, self.step / (self.step + 9))
-        latest = self.game.generator.state_dict()
+        latest = self.generator.network.state_dict()
         for name, average in self.average.state_dict().items():
             if average.is_floating_point():
                 average.lerp_(latest[name], 1 - decay)
@@ -130,7 +184,7 @@ class Trainer(Generic[Batch]):
     def _save(self) -> None:
         if not self.accelerator.is_main_process:
             return
-        batch = send_to_device(self.game.batches[0], self.accelerator.device)
+        batch = send_to_device(self.game.held_out[0], self.accelerator.device)
         self.journal.write(self.step, self.game.samples(self.average, batch))
-        save_checkpoint(self.checkpoint, self.parts, self.step)
-        save_generator(self.average, self.recipe.architecture, self.recipe.channels, self.weights)
+        save_checkpoint(self.checkpoint, self.parts, self.recipe.variant, self.step)
+        save_generator(self.average, self.recipe.generator, self.weights)

@@ -11,15 +11,15 @@ from engine.networks.discriminators import Verdict
 DISCRIMINATOR_WEIGHTS = {"global": 0.2, "patch": 0.4, "pixel": 0.4}
 
 
+def disbelief(verdict: Verdict, real: bool) -> Tensor:
+    """Equation 1: −log D(x) if the picture is to pass for `real`, else −log(1 − D(x))."""
+    return F.softplus(-verdict.logits if real else verdict.logits).mean()
+
+
 def adversarial(verdicts: Mapping[str, Verdict], real: bool) -> Tensor:
-    """Equations 1 and 2: how far the discriminators are from calling the picture `real`."""
-    sign = -1 if real else 1
-    return torch.stack(
-        [
-            DISCRIMINATOR_WEIGHTS[name] * F.softplus(sign * verdict.logits).mean()
-            for name, verdict in verdicts.items()
-        ]
-    ).sum()
+    """Equation 2."""
+    terms = [DISCRIMINATOR_WEIGHTS[name] * disbelief(v, real) for name, v in verdicts.items()]
+    return torch.stack(terms).sum()
 
 
 def feature_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
@@ -30,8 +30,9 @@ def feature_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Te
 
 def feature_matching(restored: Mapping[str, Verdict], intact: Mapping[str, Verdict]) -> Tensor:
     """Equation 4, over the global and pixel discriminators."""
+    names = [name for name in restored if name != "patch"]
     return torch.stack(
-        [feature_distance(restored[n].features, intact[n].features) for n in ("global", "pixel")]
+        [feature_distance(restored[n].features, intact[n].features) for n in names]
     ).sum()
 
 
@@ -46,12 +47,33 @@ def style(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
 
 
 def hole_l1(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
-    """Equation 7, averaged over each picture's hole, so that a hairline counts like a wide loss."""
+    """Equation 7 over each picture's hole alone, so that a hairline counts like a wide loss."""
     error = ((restored - intact).abs() * hole).mean((1, 2, 3))
-    return (error / hole.mean((1, 2, 3))).mean()
+    return (error / _share(hole)).mean()
 
 
 def hole_rms(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
     """Not in the paper. L1 alone bets on one side of an edge where it should hedge."""
     squared = ((restored - intact).square() * hole).mean((1, 2, 3))
-    return (squared / hole.mean((1, 2, 3)) + 1e-6).sqrt().mean()
+    return (squared / _share(hole) + 1e-6).sqrt().mean()
+
+
+def tint(first: Tensor, second: Tensor) -> Tensor:
+    """The error in colour alone. It is small beside the error in tone, but the eye finds it."""
+    error = F.avg_pool2d(first - second, 2)
+    return (error - error.mean(1, keepdim=True)).abs().mean()
+
+
+def dissimilarity(first: Tensor, second: Tensor) -> Tensor:
+    """1 − SSIM of the grey pictures, over 6 px windows that overlap by half."""
+    x, y = first.mean(1, keepdim=True).float(), second.mean(1, keepdim=True).float()
+    moments = (F.avg_pool2d(F.avg_pool2d(m, 3), 2, 1) for m in (x, y, x * y, x * x + y * y))
+    mean_x, mean_y, cross, energy = moments
+    product, squares = mean_x * mean_y, mean_x**2 + mean_y**2
+    luminance = (2 * product + 0.01**2) / (squares + 0.01**2)
+    structure = (2 * (cross - product) + 0.03**2) / (energy - squares + 0.03**2)
+    return 1 - (luminance * structure).mean()
+
+
+def _share(hole: Tensor) -> Tensor:
+    return hole.mean((1, 2, 3)).clamp_min(1e-3)

@@ -22,8 +22,8 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 class Muon(torch.optim.Optimizer):
     """Steps have the size of Adam's, so the two take the same learning rates."""
 
-    def __init__(self, parameters: Iterable[Tensor], lr: float) -> None:
-        super().__init__(parameters, {"lr": lr, "momentum": 0.95, "weight_decay": 0.03})
+    def __init__(self, parameters: Iterable[Tensor]) -> None:
+        super().__init__(parameters, {"lr": 1e-3, "momentum": 0.95, "weight_decay": 0.03})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:

@@ -5,48 +5,45 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.optim import Adam, Optimizer
 
 from engine.datasets.crops import MuralBatch, MuralBatches
+from engine.datasets.packs import read_pack
 from engine.networks.discriminators import Ternary
 from engine.networks.vgg import VggFeatures
-from engine.networks.weights import ARCHITECTURES
 from engine.training import losses
-from engine.training.game import Attempt
-from engine.training.muon import Muon
+from engine.training.game import AdversarialGame, Attempt
 from engine.training.recipes import Recipe
 
 
-class MuralGame:
+class MuralGame(AdversarialGame[MuralBatch]):
     def __init__(self, recipe: Recipe, pack: Path) -> None:
-        torch.manual_seed(recipe.seed)
         self.recipe = recipe
-        self.generator = ARCHITECTURES[recipe.architecture](recipe.channels)
-        self.discriminator = Ternary(recipe.discriminator_width)
-        self.batches = MuralBatches(pack, recipe.crop, recipe.batch_size, recipe.seed)
+        careless = recipe.weights.scout > 0
+        self.batches, self.held_out = (
+            MuralBatches(
+                part, recipe.crop, recipe.batch_size, recipe.seed, recipe.augment, careless
+            )
+            for part in read_pack(pack).split()
+        )
         self.vgg = VggFeatures(recipe.vgg, recipe.vgg_blocks)
 
-    def optimisers(self) -> tuple[Optimizer, Optimizer]:
-        rate = self.recipe.discriminator_learning_rate
-        return (
-            Muon(self.generator.parameters(), self.recipe.learning_rate),
-            Adam(self.discriminator.parameters(), rate, betas=(0.5, 0.999)),
-        )
+    def new_discriminator(self) -> nn.Module:
+        return Ternary(self.recipe.discriminator_width, self.recipe.pixel_discriminator)
 
     def attempt(self, generator: nn.Module, batch: MuralBatch) -> Attempt:
         weights, judged = self.recipe.weights, self.recipe.judged
         picture, unmarked = generator(batch.damaged, batch.mask)
-        scouting = F.binary_cross_entropy_with_logits(unmarked, batch.unmarked, 1 - batch.mask)
-        restored = torch.lerp(batch.intact, picture, batch.mask)
-        return Attempt(
-            restored[:judged],
-            batch.intact[:judged],
-            {
-                "l1": weights.l1 * losses.hole_l1(restored, batch.intact, batch.mask),
-                "rms": weights.rms * losses.hole_rms(restored, batch.intact, batch.mask),
-                "scout": weights.scout * scouting,
-            },
-        )
+        restored = torch.lerp(batch.intact, picture, batch.scored)
+        terms = {
+            "l1": weights.l1 * F.l1_loss(restored, batch.intact),
+            "hole_l1": weights.hole_l1 * losses.hole_l1(restored, batch.intact, batch.scored),
+            "rms": weights.rms * losses.hole_rms(restored, batch.intact, batch.scored),
+        }
+        if unmarked is not None:
+            scouting = F.binary_cross_entropy_with_logits(unmarked, batch.unmarked, 1 - batch.mask)
+            terms["scout"] = weights.scout * scouting
+        used = {name: term for name, term in terms.items() if getattr(weights, name)}
+        return Attempt(restored[:judged], batch.intact[:judged], used)
 
     def discriminator_loss(self, discriminator: nn.Module, attempt: Attempt) -> Tensor:
         on_real = losses.adversarial(discriminator(attempt.real), real=True)

@@ -7,15 +7,15 @@ import torch
 from PIL import Image
 
 import engine
-from engine.datasets.packing import write_pack
-from engine.networks.vgg import VggFeatures
+from engine.datasets.packing import pack_murals
+from engine.networks.blueprints import Blueprint
 from engine.training import murals
 from engine.training.loop import Trainer
 from engine.training.recipes import RECIPES
 
 TINY = replace(
     RECIPES["swift"],
-    channels=(4, 4, 4, 4),
+    generator=Blueprint("swift", (4, 4, 4, 4)),
     discriminator_width=2,
     crop=48,
     batch_size=2,
@@ -25,14 +25,12 @@ TINY = replace(
 
 
 @pytest.fixture
-def train(tmp_path, picture, monkeypatch):
+def train(tmp_path, picture, untrained_vgg):
     (tmp_path / "walls").mkdir()
     Image.fromarray(picture).save(tmp_path / "walls/one.png")
     (tmp_path / "walls/broken.png").write_text("no picture")
     skipped = []
-    assert write_pack(tmp_path / "walls", tmp_path / "pack", skipped.append) == len(skipped) == 1
-    untrained = VggFeatures("vgg11", 2, pretrained=False)
-    monkeypatch.setattr(murals, "VggFeatures", lambda *_: untrained)
+    assert pack_murals(tmp_path / "walls", tmp_path / "pack", skipped.append) == len(skipped) == 1
 
     def train(folder, recipe=TINY, **options):
         trainer = Trainer(murals.MuralGame(recipe, tmp_path / "pack"), recipe, tmp_path / folder)
@@ -56,7 +54,7 @@ def test_a_run_stopped_at_every_step_ends_exactly_like_a_whole_one(train):
 
 def test_a_run_leaves_usable_weights_curves_and_samples(train, picture, mask):
     run = train("run")
-    assert set(run.journal.rows[0]) == {"step", "l1", "rms", "scout"}
+    assert set(run.journal.rows[0]) == {"step", "hole_l1", "rms", "scout"}
     assert {"adversarial", "feature_matching", "perceptual", "style", "discriminator"} < set(
         run.journal.rows[-1]
     )
@@ -68,7 +66,9 @@ def test_a_run_leaves_usable_weights_curves_and_samples(train, picture, mask):
 def test_a_checkpoint_of_another_recipe_is_refused(train):
     train("run", minutes=0)
     with pytest.raises(engine.InputError, match="not a checkpoint of this recipe"):
-        train("run", replace(TINY, channels=(6, 4, 4, 4)))
+        train("run", replace(TINY, generator=Blueprint("swift", (6, 4, 4, 4))))
+    with pytest.raises(engine.InputError, match="holds another run"):
+        train("run", replace(TINY, seed=1))
 
 
 def test_a_format_1_checkpoint_resumes_and_its_weights_load(train, tmp_path, picture, mask):

@@ -1,11 +1,17 @@
 import math
 
+import numpy as np
 import pytest
 import torch
+from safetensors.numpy import save_file
 
+from engine.datasets.crops import MuralBatch
 from engine.networks.discriminators import Ternary, Verdict
+from engine.networks.inpainter import Prediction
 from engine.training import losses
 from engine.training.muon import orthogonalise
+from engine.training.murals import MuralGame
+from engine.training.recipes import RECIPES
 
 
 def test_adversarial_weights_the_three_discriminators():
@@ -53,3 +59,32 @@ def test_orthogonalising_evens_out_singular_values():
     matrix = torch.randn(8, 30) * torch.logspace(0, 1.5, 8)[:, None]
     values = torch.linalg.svdvals(orthogonalise(matrix))
     assert 0.6 < values.min() <= values.max() < 1.25
+
+
+def test_the_generators_loss_is_equation_3_at_the_published_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.training.murals.VggFeatures", lambda *_: Doubling())
+    save_file({"wall": np.zeros((8, 8, 3), np.uint8)}, tmp_path / "pack")
+    game = MuralGame(RECIPES["dunhuang-paper"], tmp_path / "pack")
+    intact, hole = torch.zeros(1, 3, 1, 2), torch.tensor([[[[1.0, 0.0]]]])
+    attempt = game.attempt(
+        lambda *_: Prediction(intact + 0.5), MuralBatch(intact, intact, hole, hole, hole)
+    )
+
+    def undecided(picture):
+        return {name: Verdict(torch.zeros(1), [picture]) for name in ("global", "patch", "pixel")}
+
+    terms = attempt.losses | game.judged_losses(undecided, attempt)
+    # The features are 1 in the hole and 0 beside it, so each entry of their Gram matrix is 1 / 6.
+    expected = {
+        "l1": 0.25,
+        "adversarial": math.log(2),
+        "feature_matching": 0.5,
+        "perceptual": 2 * 0.5,
+        "style": 120 / 6,
+    }
+    assert {name: term.item() for name, term in terms.items()} == pytest.approx(expected)
+
+
+class Doubling(torch.nn.Module):
+    def forward(self, picture):
+        return [2 * picture]

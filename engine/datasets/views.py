@@ -1,0 +1,45 @@
+"""Views of temples on disk, ours or the user's: DIR/<temple>/<view>/ with a picture a state."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+
+from engine.errors import InputError
+from engine.imaging.folders import pictures_in
+from engine.imaging.rects import Mask, Pixels
+
+STATES = ("complete", "degree1", "degree2", "degree3")
+TOLERANCE = 8  # of 255; a fallen stone changes the soft light nearly everywhere by less
+
+
+class View(NamedTuple):
+    name: str  # temple/view
+    complete: Path
+    ruins: dict[str, Path]  # by file stem
+
+
+def views_in(folder: Path) -> list[View]:
+    """Every folder that has a picture named `complete`; the pictures beside it are its ruins."""
+    found: dict[Path, dict[str, Path]] = {}
+    for path in pictures_in(folder, recursive=True):
+        found.setdefault(path.parent, {})[path.stem.lower()] = path
+    views = [
+        View(
+            parent.relative_to(folder.parent if parent == folder else folder).as_posix(),
+            states.pop(STATES[0]),
+            states,
+        )
+        for parent, states in found.items()
+        if STATES[0] in states and len(states) > 1
+    ]
+    if not views:
+        raise InputError(
+            f"No folder in {folder} has a picture named complete and a ruin beside it."
+        )
+    return views
+
+
+def changed(ruin: Pixels, complete: Pixels) -> Mask:
+    """The paper's mask (section 2.4): where the ruin differs from the complete temple."""
+    return cv2.inRange(cv2.absdiff(ruin, complete), (0, 0, 0), (TOLERANCE,) * 3) == 0

@@ -1,0 +1,30 @@
+"""Finding damage, for the same loop. It has no adversary."""
+
+from pathlib import Path
+
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from engine.datasets.decay import DecayBatch, DecayBatches
+from engine.datasets.packs import read_pack
+from engine.training.game import Attempt, Game
+from engine.training.recipes import Recipe
+
+
+class DetectionGame(Game[DecayBatch]):
+    def __init__(self, recipe: Recipe, pack: Path) -> None:
+        self.batches, self.held_out = (
+            DecayBatches(part, recipe.crop, recipe.batch_size, recipe.seed)
+            for part in read_pack(pack).split()
+        )
+
+    def attempt(self, generator: nn.Module, batch: DecayBatch) -> Attempt:
+        logits = generator(batch.picture).float()
+        chances = logits.sigmoid() * batch.weight
+        overlap = 2 * (chances * batch.damage).sum() / (chances.sum() + batch.damage.sum() + 1)
+        entropy = F.binary_cross_entropy_with_logits(logits, batch.damage, batch.weight)
+        return Attempt(chances, batch.damage, {"entropy": entropy, "dice": (1 - overlap) / 2})
+
+    def samples(self, generator: nn.Module, batch: DecayBatch) -> list[Tensor]:
+        masks = generator(batch.picture).sigmoid(), batch.damage
+        return [batch.picture, *(mask.expand_as(batch.picture) for mask in masks)]

@@ -1,0 +1,43 @@
+"""The temple paper's grid search (table 1)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.networks.blueprints import Norm
+from engine.progress import Progress, part_of
+from engine.training.recipes import OptimiserName, Recipe
+from engine.training.runs import trainer_for
+
+RATES, BATCH_SIZES = (2e-4, 2e-3), (6, 14)
+NORMS: tuple[Norm, ...] = ("instance", "batch")
+OPTIMISERS: tuple[OptimiserName, ...] = ("rmsprop", "adam")
+
+
+class Outcome(NamedTuple):
+    rate: float
+    batch_size: int
+    norm: str
+    optimiser: str
+    held_out_l1: float
+
+
+def grid_search(recipe: Recipe, pack: Path, folder: Path, progress: Progress) -> Iterator[Outcome]:
+    """Each setting has a run of its own in `folder`, so a search resumes where it stopped."""
+    grid = list(product(RATES, BATCH_SIZES, NORMS, OPTIMISERS))
+    for done, (rate, batch_size, norm, optimiser) in enumerate(grid):
+        setting = replace(
+            recipe,
+            generator=replace(recipe.generator, norm=norm),
+            batch_size=batch_size,
+            learning_rate=rate,
+            discriminator_learning_rate=rate,
+            optimiser=optimiser,
+            discriminator_optimiser=optimiser,
+        )
+        trainer = trainer_for(setting, pack, folder / f"{rate}-{batch_size}-{norm}-{optimiser}")
+        trainer.run(progress=part_of(progress, done / len(grid), (done + 1) / len(grid)))
+        error = trainer.held_out_losses()["l1"] / recipe.weights.l1
+        yield Outcome(rate, batch_size, norm, optimiser, error)
