@@ -8,6 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def home() -> Path:
+    """Where the user's projects, models and ratings are kept."""
+    return Path(os.environ.get("INTONACO_HOME") or Path.home() / "Intonaco")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft path that takes the place of `path` only if the block succeeds."""

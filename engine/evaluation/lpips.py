@@ -6,10 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from engine.caching import Recent
 from engine.errors import InputError
-from engine.imaging.rects import Pixels
+from engine.imaging.rects import Mask, Pixels
+from engine.networks.devices import best_device, gpu_memory
 from engine.networks.vgg import VggFeatures
-from engine.networks.weights import best_device
 
 
 class Lpips:
@@ -17,6 +18,7 @@ class Lpips:
         self.device = best_device()
         self.backbone = backbone.to(self.device)
         self.heads = [head.to(self.device) for head in heads]
+        self._truths: Recent[object, list[Tensor]] = Recent(1)  # each model is scored on the same
 
     @staticmethod
     def pretrained() -> "Lpips":
@@ -29,13 +31,18 @@ class Lpips:
             VggFeatures("vgg16.tv_in1k", 5), [heads[f"lin{i}.model.1.weight"] for i in range(5)]
         )
 
+    @gpu_memory()
     @torch.inference_mode()
-    def __call__(self, restored: Pixels, intact: Pixels) -> float:
-        """Both are 8-bit sRGB."""
-        layers = zip(self.heads, self._features(restored), self._features(intact), strict=True)
-        return sum(
-            F.conv2d((ours - truth) ** 2, head).mean().item() for head, ours, truth in layers
-        )
+    def __call__(self, restored: Pixels, intact: Pixels, where: Mask | None = None) -> float:
+        """Both are 8-bit sRGB. Each layer's distances are averaged over all, or only `where`."""
+        truths = self._truths.get((intact.shape, intact.tobytes()), lambda: self._features(intact))
+        weights = torch.ones(intact.shape[:2]) if where is None else torch.from_numpy(where).float()
+        total = 0.0
+        for head, ours, truth in zip(self.heads, self._features(restored), truths, strict=True):
+            distances = F.conv2d((ours - truth) ** 2, head)[0].cpu()
+            shares = F.adaptive_avg_pool2d(weights[None], (distances.shape[1], distances.shape[2]))
+            total += float((distances * shares).sum() / shares.sum())
+        return total
 
     def _features(self, srgb: Pixels) -> list[Tensor]:
         picture = torch.tensor(srgb, device=self.device)[None].permute(0, 3, 1, 2) / 255

@@ -49,6 +49,12 @@ def ssim(restored: Pixels, intact: Pixels, hole: Mask | None = None) -> float:
     )
 
 
+def drift(restored: Pixels, intact: Pixels) -> tuple[float, float]:
+    """How much lighter, and how much more colourful, `restored` is on average. Both are CIELAB."""
+    ours, truth = ((lab[..., 0], np.hypot(lab[..., 1], lab[..., 2])) for lab in (restored, intact))
+    return float((ours[0] - truth[0]).mean()), float((ours[1] - truth[1]).mean())
+
+
 def ciede2000(first: Pixels, second: Pixels) -> Map:
     """The colour difference of each pair of CIELAB values (Sharma, Wu and Dalal 2005)."""
 

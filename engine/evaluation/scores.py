@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.evaluation.metrics import SSIM_RADIUS, ciede2000, decibels, psnr, ssim
+from engine.evaluation.metrics import SSIM_RADIUS, ciede2000, decibels, drift, psnr, ssim
 from engine.imaging.fill import Fill
 from engine.imaging.rects import Rect, paste
 from engine.imaging.wall import Wall
@@ -18,6 +18,8 @@ class Scores(NamedTuple):
     psnr: float  # dB, in sRGB
     ssim: float
     ciede2000: float  # through each picture's profile
+    lightness_drift: float  # the mean signed error of L*
+    chroma_drift: float  # and of C*
 
 
 def true_scores(fill: Fill, intact: Wall) -> Scores:
@@ -33,10 +35,11 @@ def true_scores(fill: Fill, intact: Wall) -> Scores:
             wall.colour.to_lab(restored[hole][:, None]),
             intact.colour.to_lab(truth[hole][:, None]),
         )
-        rows.append((10 ** (-psnr(*srgb, hole) / 10), ssim(*srgb, hole), ciede2000(*labs).mean()))
+        squared_error = 10 ** (-psnr(*srgb, hole) / 10)
+        rows.append((squared_error, ssim(*srgb, hole), ciede2000(*labs).mean(), *drift(*labs)))
         areas.append(filled.area)
-    squared_error, similarity, difference = np.average(rows, axis=0, weights=areas).tolist()
-    return Scores(decibels(squared_error), similarity, difference)
+    squared_error, *others = np.average(rows, axis=0, weights=areas).tolist()
+    return Scores(decibels(squared_error), *others)
 
 
 def shows_the_damage(fill: Fill, reference: Wall) -> bool:

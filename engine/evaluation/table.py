@@ -10,13 +10,23 @@ from PIL import Image, ImageDraw, ImageOps
 from engine.evaluation.metrics import psnr, ssim
 from engine.evaluation.scores import true_scores
 from engine.files import replacing
+from engine.imaging.marks import Mark, Marks
 from engine.imaging.masks import read_mask
 from engine.imaging.rects import Pixels
 from engine.imaging.wall import Wall
 from engine.murals.api import fill_of
 
 BANDS = [(0, 10), (10, 20), (20, 30), (30, 40), (40, 100)]  # damage, in percent
-DIGITS = {"PSNR": 2, "hole PSNR": 2, "SSIM": 4, "hole SSIM": 4, "hole ΔE00": 2, "LPIPS": 4}
+DIGITS = {
+    "PSNR": 2,
+    "hole PSNR": 2,
+    "SSIM": 4,
+    "hole SSIM": 4,
+    "hole ΔE00": 2,
+    "L* drift": 2,
+    "C* drift": 2,
+    "LPIPS": 4,
+}
 CELL, CAPTION, SHEET_ROWS = 256, 18, 12
 
 
@@ -39,7 +49,7 @@ def score_case(
     hole, intact = damage.read(wall.bounds), wall.colour.to_srgb(wall.read(wall.bounds))
     shown, scores = {"intact": intact, "masked": intact * ~hole[..., None]}, {}
     for model in models:
-        fill = fill_of(wall, damage, model)
+        fill = fill_of(wall, Marks((Mark(damage),)), model)
         shown[model] = restored = wall.colour.to_srgb(fill.read(wall.bounds))
         in_hole = true_scores(fill, wall)
         scores[model] = {
@@ -48,6 +58,8 @@ def score_case(
             "SSIM": ssim(restored, intact),
             "hole SSIM": in_hole.ssim,
             "hole ΔE00": in_hole.ciede2000,
+            "L* drift": in_hole.lightness_drift,
+            "C* drift": in_hole.chroma_drift,
         } | ({"LPIPS": lpips(restored, intact)} if lpips else {})
     thumbnails = {
         name: ImageOps.contain(Image.fromarray(p), (CELL, CELL)) for name, p in shown.items()

@@ -21,20 +21,28 @@ def pictures_in(folder: Path, recursive: bool = False) -> list[Path]:
 class Pairing:
     """Pictures and masks, matched by file stem in any letter case."""
 
-    def __init__(self, pictures: Path, masks: Path) -> None:
-        self.pictures = pictures_in(pictures)
-        self._pictures, self._masks = _by_stem(self.pictures), _by_stem(pictures_in(masks))
+    def __init__(self, pictures: Path, masks: Path, recursive: bool = False) -> None:
+        self.pictures = pictures_in(pictures, recursive)
+        mask_files = pictures_in(masks, recursive)
+        self._masks = _by_stem(mask_files)
+        nested = set(mask_files) if recursive else set()
+        self._pictures = _by_stem([path for path in self.pictures if path not in nested])
+
+    def has_mask(self, picture: Path) -> bool:
+        return bool(self._masks[picture.stem.casefold()])
 
     def mask_of(self, picture: Path) -> Path:
         masks = self._masks[picture.stem.casefold()]
-        for namesakes in (self._pictures[picture.stem.casefold()], masks):
-            if len(namesakes) > 1:
-                raise InputError(
-                    f"{' and '.join(p.name for p in namesakes)} share a stem; rename one."
-                )
+        refuse_namesakes(self._pictures[picture.stem.casefold()])
+        refuse_namesakes(masks)
         if not masks:
             raise InputError(f"{picture.name} has no mask named {picture.stem}.")
         return masks[0]
+
+
+def refuse_namesakes(paths: list[Path]) -> None:
+    if len(paths) > 1:
+        raise InputError(f"{' and '.join(p.name for p in paths)} share a stem; rename one.")
 
 
 def _by_stem(paths: list[Path]) -> dict[str, list[Path]]:

@@ -44,6 +44,16 @@ def lossless_suffix(image: pyvips.Image) -> str:
     return ".tif" if from_tiff or image.interpretation == "cmyk" else ".png"
 
 
+def destination(wall: Wall, output: str | Path | None, ending: str, *inputs: Path) -> Path:
+    """A path that may be written. With no `output` it is beside the picture, and lossless."""
+    picture = wall.path or Path()
+    path = Path(
+        output or picture.with_name(f"{picture.stem}-{ending}{lossless_suffix(wall.image)}")
+    )
+    check_destination(path, wall.bounds, [wall.path, *inputs])
+    return path
+
+
 def check_destination(path: Path, bounds: Rect, inputs: Iterable[Path | None]) -> Format:
     """Refuse, before any work is done, a path that cannot or must not be written."""
     if path.is_dir():

@@ -1,21 +1,24 @@
 """What the user drew or imported, in layers, rasterised by rectangle."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.imaging.outlines import Outline
+from engine.errors import InputError
+from engine.imaging.outlines import Outline, Stroke, bounds_of
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
+from engine.imaging.steering import Guide, Recolouring, Source
 
 # Any other layer is a class of damage.
 DAMAGE = "damage"  # the only class, where the user has made no list of them
 LOCKED = "locked"
 ACCEPTED = "accepted"
 REVERTED = "reverted"
+PROPOSED = "proposed"  # found by the detector, and not yet accepted
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +52,18 @@ def meeting(rects: NDArray[np.int64], rect: Rect) -> Mask:
     return np.asarray(((rects[:, :2] < rect[2:]) & (rects[:, 2:] > rect[:2])).all(axis=1))
 
 
+def _common_start(first: Sequence[object], second: Sequence[object]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
 @dataclass(frozen=True)
 class Marks:
     steps: tuple[Mark | Growth, ...] = ()
     restored: frozenset[str] = frozenset({DAMAGE})  # other classes are only recorded
+    guides: tuple[Guide, ...] = ()
+    sources: tuple[Source, ...] = ()
+    recolourings: tuple[Recolouring, ...] = ()
 
     def damage(self, rect: Rect) -> Mask:
         """Pixels whose own values must not be used."""
@@ -60,6 +71,18 @@ class Marks:
 
     def to_fill(self, rect: Rect) -> Mask:
         return self.damage(rect) & ~self.read(rect, (LOCKED, REVERTED))
+
+    def check_source(self, source: Source, bounds: Rect) -> None:
+        loss, paint = (bounds_of([point]) & bounds for point in (source.loss, source.paint))
+        if loss.empty or paint.empty or not self.damage(loss).any():
+            raise InputError("A source leads from inside a marked loss to paint in the picture.")
+
+    def recoloured(self, rect: Rect) -> Mask:
+        areas = [
+            np.zeros(rect.shape, np.bool_),
+            *(each.area.read(rect) for each in self.recolourings),
+        ]
+        return np.logical_or.reduce(areas) & ~self.read(rect, [LOCKED])
 
     def read(self, rect: Rect, layers: Iterable[str]) -> Mask:
         """The union of `layers`."""
@@ -103,11 +126,7 @@ class Marks:
 
     def changes_since(self, earlier: "Marks") -> NDArray[np.int64]:
         """N×4 rectangles, outside which the two have the same pixels to restore."""
-        pairs = zip(self.steps, earlier.steps, strict=False)
-        shared = next(
-            (i for i, (a, b) in enumerate(pairs) if a is not b),
-            min(len(self.steps), len(earlier.steps)),
-        )
+        shared = _common_start(self.steps, earlier.steps)
         differing = self.steps[shared:] + earlier.steps[shared:]
         layers = set(self.restored ^ earlier.restored)
         layers.update(*(step.layers for step in differing if isinstance(step, Growth)))
@@ -115,6 +134,10 @@ class Marks:
         marks = [s for s in differing if isinstance(s, Mark) and (s.adds | s.erases) & relevant]
         marks += [
             step for step in self.steps[:shared] if isinstance(step, Mark) and step.adds & layers
+        ]
+        first = _common_start(self.guides, earlier.guides)
+        marks += [
+            Mark(Stroke(g.points, g.radius)) for g in self.guides[first:] + earlier.guides[first:]
         ]
         rects = np.concatenate([np.zeros((0, 4), np.int64), *(mark.footprint for mark in marks)])
         return rects + np.array([-1, -1, 1, 1]) * max(self.spread, earlier.spread)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.errors import InputError, MostlyDamageError
 from engine.imaging.outlines import Bitmap
 from engine.imaging.reading import crop
-from engine.imaging.rects import Rect
+from engine.imaging.rects import Mask, Rect
 from engine.imaging.wall import Wall, size_mismatch
 
 LIKELY_INVERTED = 0.5  # share of the picture
@@ -35,6 +35,15 @@ def read_mask(path: Path, bounds: Rect, invert: bool = False, insist: bool = Fal
             f"{path.name} marks {share:.0%} of the picture and is probably inverted"
         )
     return damage
+
+
+def mask_from_array(mask: Mask, bounds: Rect) -> Bitmap:
+    mask = np.asarray(mask)
+    if mask.shape != bounds.shape:
+        raise InputError(f"The mask's shape is {mask.shape}, but the picture's is {bounds.shape}.")
+    if mask.dtype != np.bool_ and len(np.unique(mask[mask != 0])) > 1:
+        raise InputError("The mask must be bool, or 0 and one other value; try `mask > 127`.")
+    return Bitmap.from_array(mask != 0)
 
 
 def _marked(mask: Wall, name: str) -> pyvips.Image:

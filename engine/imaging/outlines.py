@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.imaging.rects import TILE, Mask, Rect, paste
 
+MAX_RADIUS = 2_000
 Point = tuple[float, float]  # x, y; the centre of the first pixel is at 0.5, 0.5
 
 
@@ -72,6 +73,8 @@ def pack(mask: Mask) -> bytes:
 def unpack(packed: bytes, shape: tuple[int, int]) -> Mask:
     count = shape[0] * shape[1]
     bits = np.frombuffer(zlib.decompressobj().decompress(packed, count // 8 + 1), np.uint8)
+    if 8 * len(bits) < count:
+        raise zlib.error("too few bits")
     return np.unpackbits(bits, count=count).reshape(shape).view(np.bool_)
 
 

@@ -1,5 +1,6 @@
 """How a picture was made, recorded in its XMP beside whatever the photographer put there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 from xml.dom import minidom
@@ -21,6 +22,7 @@ class Method(NamedTuple):
 class Provenance:
     methods: tuple[Method, ...]
     finishes: tuple[str, ...]
+    treatments: tuple[str, ...] = ()  # what else was done, such as recolouring
 
     def added_to(self, xmp: bytes) -> bytes:
         """Raises ValueError if `xmp` is there but is not XMP."""
@@ -30,7 +32,7 @@ class Provenance:
             raise ValueError("not XML") from error
         (root,) = document.getElementsByTagNameNS(RDF, "RDF")
         earlier = _take(root, IPTC, "DigitalSourceType").lower()
-        models, weights = zip(*self.methods, strict=True)
+        models, weights = [m.model for m in self.methods], [m.weights for m in self.methods]
         # Restoring again with a classical method does not undo a network's earlier work.
         learned = any(weights) or "trainedalgorithmicmedia" in earlier
         source_type = "compositeWithTrainedAlgorithmicMedia" if learned else "composite"
@@ -44,7 +46,13 @@ class Provenance:
             "Iptc4xmpExt:DigitalSourceType": SOURCE_TYPES + source_type,
         }.items():
             description.setAttribute(name, value)
-        for name, values in [("Model", models), ("Weights", weights), ("Finish", self.finishes)]:
+        lists: dict[str, Iterable[str | None]] = {
+            "Model": models,
+            "Weights": weights,
+            "Finish": self.finishes,
+            "Treatment": self.treatments,
+        }
+        for name, values in lists.items():
             if listed := dict.fromkeys(
                 filter(None, [*_take(root, OURS, name).split(", "), *values])
             ):

@@ -11,6 +11,7 @@ from engine.caching import Recent
 from engine.imaging.fill import Fill
 from engine.imaging.raster import shrink
 from engine.imaging.rects import TILE, Pixels, Rect
+from engine.imaging.wall import Wall
 
 FINE_TILES_KEPT, COARSE_TILES_KEPT = 96, 192
 
@@ -66,3 +67,8 @@ class Pyramid:
         return np.vstack(
             [np.hstack([self.tile(layer, level, tile) for tile in row]) for _, row in rows]
         )
+
+
+def srgb_overview(wall: Wall, side: int) -> Pixels:
+    """The whole wall, halved until it is at most `side` px long."""
+    return wall.colour.to_srgb(Pyramid(wall.bounds).overview(Layer.of(Fill(wall, {})), side))

@@ -2,9 +2,9 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from engine.imaging.rects import Mask, Pixels
+from engine.imaging.rects import Mask, Pixels, Rect
 
 
 def depth_in(mask: Mask) -> NDArray[np.float32]:
@@ -31,6 +31,33 @@ def shrink(pixels: Pixels, factor: int) -> Pixels:
     )
     size = padded.shape[1] // factor, padded.shape[0] // factor
     return cv2.resize(padded, size, interpolation=cv2.INTER_AREA).reshape(*size[::-1], channels)
+
+
+def resampled(small: Pixels, scale: ArrayLike, rect: Rect) -> Pixels:
+    """`rect` of the picture of which `small` is a copy at `scale`, or at an x and a y scale."""
+    scales = np.broadcast_to(scale, 2)
+    shift = (np.array([rect.left, rect.top]) + 0.5) * scales - 0.5
+    return np.atleast_3d(
+        cv2.warpAffine(
+            small,
+            np.column_stack([np.diag(scales), shift]),
+            (rect.width, rect.height),
+            flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+    )
+
+
+def squared(pixels: Pixels, side: int) -> tuple[Pixels, Rect]:
+    """Fitted into a square with its edges drawn out, and where the picture lies in that square."""
+    scale = side / max(pixels.shape[:2])
+    height, width = (max(round(scale * each), 1) for each in pixels.shape[:2])
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    top, left = (side - height) // 2, (side - width) // 2
+    margins = top, side - height - top, left, side - width - left
+    fitted = cv2.resize(pixels, (width, height), interpolation=method)
+    place = Rect(0, 0, width, height).moved(left, top)
+    return cv2.copyMakeBorder(fitted, *margins, cv2.BORDER_REPLICATE), place
 
 
 def rounded(values: Pixels, dtype: type[np.integer] | np.dtype[np.integer]) -> Pixels:

@@ -1,17 +1,18 @@
 """The one reader: every picture and every mask comes in through `decode`."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pyvips
 import tifftools
 
+from engine import limits
 from engine.errors import InputError
 from engine.imaging.fields import SPARE_CHANNELS
 from engine.imaging.rects import Pixels, Rect
 
 LOADERS = ("jpegload", "pngload", "webpload", "tiffload")
-MAX_PIXELS = 4_000_000_000
 PAINT_CHANNELS = {"b-w": 1, "grey16": 1, "srgb": 3, "rgb": 3, "rgb16": 3, "cmyk": 4}
 
 pyvips.cache_set_max(0)  # cached operations would hold every picture's scratch file open
@@ -22,8 +23,10 @@ def decode(path: Path) -> pyvips.Image:
     image = header(path)
     if image.format not in ("uchar", "ushort") or image.interpretation not in PAINT_CHANNELS:
         raise InputError(f"{path.name} is not grey, RGB or CMYK at 8 or 16 bits a channel.")
-    if image.width * image.height > MAX_PIXELS:
-        raise InputError(f"{path.name} is larger than the limit of {MAX_PIXELS // 10**6:,} MP.")
+    if image.width * image.height > limits.current.pixels:
+        raise InputError(
+            f"{path.name} is larger than the limit of {limits.current.pixels // limits.MB:,} MP."
+        )
     unpacked = pyvips.Image.new_temp_file("%s.v")
     try:
         image.write(unpacked)
@@ -48,19 +51,17 @@ def header(path: Path) -> pyvips.Image:
     """The picture, not yet decoded."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    unreadable = InputError(
+    for loader in LOADERS:  # by name, so that no other format's parser ever sees the file
+        with suppress(pyvips.Error):
+            # A source, because libvips reads options from the brackets in a file name.
+            source = pyvips.Source.new_from_file(str(path))
+            return getattr(pyvips.Image, f"{loader}_source")(
+                source, access="sequential", fail_on="error"
+            )
+    raise InputError(
         f"{path.name} is not a JPEG, PNG, WebP or TIFF picture that can be read: "
         "it is damaged, or of another kind."
     )
-    try:
-        # A source, because libvips reads options from the brackets in a file name.
-        source = pyvips.Source.new_from_file(str(path))
-        image = pyvips.Image.new_from_source(source, "", access="sequential", fail_on="error")
-    except pyvips.Error as error:
-        raise unreadable from error
-    if not image.get("vips-loader").startswith(LOADERS):
-        raise unreadable
-    return image
 
 
 def crop(image: pyvips.Image, rect: Rect) -> Pixels:

@@ -56,11 +56,14 @@ class Matches(NamedTuple):
 
 
 def match(
-    sources: Sources, window: Rect, guess: Pixels, depth: Floats, inherited: Offsets
+    sources: Sources, window: Rect, guess: Pixels, depth: Floats, unsure: Mask, inherited: Offsets
 ) -> Matches:
-    """`guess` is a first fill of `window`, whose hole is wherever `depth` is above zero."""
+    """`guess` is a first fill of `window`, whose hole is wherever `depth` is above zero.
+
+    It is trusted as paint is, except where it is `unsure`.
+    """
     features = _features(sources, window, guess)
-    covers = (m[..., None] * np.uint8(255) for m in (sources.unfit, depth > 0))
+    covers = (m[..., None] * np.uint8(255) for m in (sources.unfit, unsure))
     pyramid = {1: (features, *covers, depth[..., None])}
     for scale in sorted(stage.scale for stage in STAGES)[1:]:
         pyramid[scale] = tuple(shrink(layer, 2) for layer in pyramid[scale // 2])

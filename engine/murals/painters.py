@@ -12,13 +12,22 @@ from torch import Tensor
 from engine.imaging.rects import Mask, Pixels
 from engine.murals.smoothing import interpolate
 from engine.murals.texture import Borrowing
+from engine.networks.blueprints import is_ours
 from engine.networks.catalogue import weights_of
-from engine.networks.swift import STRIDE
-from engine.networks.weights import best_device, load_generator
+from engine.networks.devices import gpu_memory
+from engine.networks.inpainter import Inpainter
+from engine.networks.lama import Lama
+from engine.networks.swift import Swift
+from engine.networks.tensors import as_array, as_tensor
+from engine.networks.weights import load_generator
 
 
 class Painter(Protocol):
     """Pictures are 8-bit sRGB, black wherever they are masked."""
+
+    @property
+    def context(self) -> int:
+        """How far it sees round a hole and paints into one, in px."""
 
     @property
     def borrowing(self) -> Borrowing | None:
@@ -31,12 +40,14 @@ class Painter(Protocol):
         """The picture with the hole filled, as float32 from 0 to 255."""
 
 
-class Unlearned:
+class Trusting:
+    context = Inpainter.context
+
     def suspicion(self, srgb: Pixels, mask: Mask) -> Pixels:
         return np.zeros(mask.shape, np.float32)
 
 
-class Telea(Unlearned):
+class Telea(Trusting):
     borrowing = None
 
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
@@ -49,54 +60,57 @@ class Telea(Unlearned):
         return painted[2:-2, 2:-2].astype(np.float32)
 
 
-class Patch(Unlearned):
+class Patch(Trusting):
     borrowing = Borrowing(grain_at_rim=0.7, forms_at_rim=0.6, tone_at_rim=0.4, takeover=4)
 
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
         return interpolate(srgb, hole)
 
 
-class Network:
-    borrowing = Borrowing(grain_at_rim=0.35, forms_at_rim=0.1, tone_at_rim=0, takeover=9)
+class Network(Trusting):
+    """A generator's own output, with no texture stage."""
 
-    def __init__(self, weights: Path) -> None:
-        self.device = best_device()
-        self.generator = load_generator(weights).to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    borrowing: Borrowing | None = None
 
-    @torch.inference_mode()
-    def suspicion(self, srgb: Pixels, mask: Mask) -> Pixels:
-        logits = self.generator.scout(*self._tensors(srgb, mask))
-        return self._array(logits.sigmoid(), mask)[..., 0]
+    def __init__(self, generator: Inpainter) -> None:
+        self.generator, self.context = generator, generator.context
 
+    @gpu_memory()
     @torch.inference_mode()
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
-        return self._array(self.generator.paint(*self._tensors(srgb, hole)).clamp(0, 1) * 255, hole)
+        painted = self.generator.paint(*self._tensors(srgb, hole))
+        return as_array(painted.clamp(0, 1) * 255, hole.shape)
 
     def _tensors(self, srgb: Pixels, mask: Mask) -> tuple[Tensor, Tensor]:
         stacked = cv2.cvtColor(srgb, cv2.COLOR_RGB2RGBA)
         stacked[..., 3] = mask * np.uint8(255)
-        below, right = (-side % STRIDE for side in mask.shape)
-        padded = cv2.copyMakeBorder(stacked, 0, below, 0, right, cv2.BORDER_REFLECT)
-        tensor = torch.from_numpy(padded).to(self.device)[None].permute(0, 3, 1, 2) / 255
+        tensor = as_tensor(stacked, self.generator.stride)
         return tensor[:, :3], tensor[:, 3:]
 
-    def _array(self, tensor: Tensor, like: Mask) -> Pixels:
-        return (
-            tensor[0, :, : like.shape[0], : like.shape[1]]
-            .permute(1, 2, 0)
-            .contiguous()
-            .cpu()
-            .numpy()
-        )
+
+class Scouting(Network):
+    """`swift`: it doubts what looks like missed damage, and its texture is the wall's."""
+
+    borrowing = Borrowing(grain_at_rim=0.35, forms_at_rim=0.1, tone_at_rim=0, takeover=9)
+    generator: Swift
+
+    @gpu_memory()
+    @torch.inference_mode()
+    def suspicion(self, srgb: Pixels, mask: Mask) -> Pixels:
+        logits = self.generator.scout(*self._tensors(srgb, mask))
+        return as_array(logits.sigmoid(), mask.shape)[..., 0]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _network(weights: Path, modified: int) -> Network:
-    return Network(weights)
+    if not is_ours(weights):
+        return Network(Lama(weights))
+    generator = load_generator(weights, Inpainter)  # type: ignore[type-abstract]
+    return Scouting(generator) if isinstance(generator, Swift) else Network(generator)
 
 
 def painter_for(model: str | Path) -> Painter:
-    """A model by name, or a path to weights from `intonaco train`."""
+    """`model` is anything that the catalogue knows."""
     weights = weights_of(model)
     if weights is None:
         return Telea() if model == "telea" else Patch()

@@ -12,6 +12,7 @@ from engine.imaging.raster import rounded
 from engine.imaging.rects import TILE, Mask, Rect
 from engine.imaging.wall import Wall
 from engine.murals.feathering import OVERLAP, Feathered
+from engine.murals.grafts import Grafter
 from engine.murals.painters import Painter
 from engine.murals.solver import Solver
 from engine.murals.survey import Survey
@@ -38,7 +39,7 @@ class Restorer:
     def __init__(self, wall: Wall, painter: Painter) -> None:
         self.wall = wall
         self._survey = Survey(wall, painter)
-        self._solver, self._shelf = Solver(self._survey), Shelf()
+        self._solver, self._grafter, self._shelf = Solver(self._survey), Grafter(), Shelf()
         self._drafts: dict[Rect, Draft] = {}
         self._tiles: dict[Rect, Blended] = {}
 
@@ -50,7 +51,8 @@ class Restorer:
         undrafted = sorted(needed - self._drafts.keys(), key=_in_bands)
         self._drafts.update(in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97)))
         self._tiles.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1)))
-        return Fill(self.wall, {t: filled for t in tiles if (filled := self._tiles[t].filled)})
+        fill = Fill(self.wall, {t: filled for t in tiles if (filled := self._tiles[t].filled)})
+        return self._grafter.graft(fill, marks)
 
     def _forget(self, marks: Marks) -> None:
         changes = marks.changes_since(self._survey.marks)

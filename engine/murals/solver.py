@@ -16,15 +16,15 @@ from engine.imaging.colour import SRGB
 from engine.imaging.raster import Places, blanked, depth_in, nearest_unset
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.murals.feathering import OVERLAP, Feathered
+from engine.murals.guides import guided
 from engine.murals.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
 from engine.murals.patches import SIDE, STEP, Floats, Offsets
 from engine.murals.survey import Survey, View
 from engine.murals.texture import textured
-from engine.networks.swift import STRIDE
 
-CONTEXT = 24  # px round the damage that the model sees
-SOURCES = 64  # px more, in which paint is sought
-SHALLOW, DEEP = 24, 40  # between these depths the coarser level takes over
+STRIDE = 16  # windows lie on this grid, so that a model sees a pixel alike in each
+SOURCES = 64  # px round a window, in which paint is sought
+HANDOVER = 16  # px of depth beyond the painter's reach, over which the coarser level takes over
 FARTHEST_SOURCE = 2048  # px; it bounds the memory that a tile can need
 COARSE_TILES_KEPT = 48
 
@@ -66,28 +66,38 @@ class Solver:
 
     def _solve(self, level: int, core: Rect) -> tuple[Solution, Borrowed | None]:
         survey, painter, bounds = self.survey, self.survey.painter, self.survey.bounds(level)
-        window = core.grown(CONTEXT).snapped(STRIDE) & bounds
+        shallow = painter.context
+        window = core.grown(shallow).snapped(STRIDE) & bounds
         view = survey.read(level, window)
         hole = _hole(view)
-        depth, at_top = depth_in(hole).clip(0, 2 * DEEP), max(bounds.shape) <= CONTEXT
+        depth, at_top = (
+            depth_in(hole).clip(0, 2 * (shallow + HANDOVER)),
+            max(bounds.shape) <= shallow,
+        )
         if at_top and hole.all():
             raise InputError("The mask leaves no intact paint to work from.")
         picture = np.zeros((*window.shape, 3), np.float32)
         if not hole.all():
             picture = painter.paint(blanked(view.srgb, hole), hole)
         offsets, reach = _unmatched(window), survey.reach(level, window)
-        if not at_top and depth[core.within(window)].max() > SHALLOW:
+        if not at_top and depth[core.within(window)].max() > shallow:
             coarse = self._from_above(level, window)
-            picture += ((depth - SHALLOW) / (DEEP - SHALLOW)).clip(0, 1)[..., None] * (
+            picture += ((depth - shallow) / HANDOVER).clip(0, 1)[..., None] * (
                 coarse.picture - picture
             )
             offsets, reach = coarse.offsets, Rect.around([reach, coarse.reach])
+        picture, depth, drawn = guided(picture, depth, survey.marks.guides, window, level)
         if painter.borrowing is None or not hole.any():
             return Solution(window, picture, offsets, reach), None
         frame = _source_frame(window, offsets, depth) & bounds
         sources = survey.read(level, frame)
         matches = match(
-            Sources(frame, sources.srgb, sources.unfit), window, picture, depth, offsets
+            Sources(frame, sources.srgb, sources.unfit),
+            window,
+            picture,
+            depth,
+            hole & ~drawn,
+            offsets,
         )
         picture = textured(picture, depth, matches, sources.srgb, painter.borrowing)
         reach = Rect.around([reach, survey.reach(level, frame)])

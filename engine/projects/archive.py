@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from engine import limits
 from engine.errors import InputError
 from engine.files import replacing
 from engine.projects.project import JOURNAL, MANIFEST, MEMBERS, ORIGINAL, Project, building
 
 SUFFIX = ".intonaco"
-MAX_UNPACKED_BYTES = 64 * 2**30
-MAX_JOURNAL_BYTES = 2**30
 
 
 def write_archive(project: Project, path: Path) -> None:
@@ -39,6 +38,7 @@ def read_archive(path: Path, folder: Path) -> Project:
             zlib.error,
             NotImplementedError,
             RuntimeError,
+            UnicodeError,
         ) as error:
             raise InputError(f"{path.name} is not a whole Intonaco project.") from error
         except InputError as error:
@@ -52,15 +52,20 @@ def _unpack(path: Path, folder: Path) -> None:
     with ZipFile(path) as archive:
         names = {MANIFEST, JOURNAL, ORIGINAL} | set(MEMBERS).intersection(archive.namelist())
         sizes = {name: archive.getinfo(name).file_size for name in names}
-        if (
-            sum(sizes.values()) > MAX_UNPACKED_BYTES
-            or sizes[JOURNAL] + sizes[MANIFEST] > MAX_JOURNAL_BYTES
-        ):
-            raise InputError("It unpacks to more than the limit of 64 GB, or 1 GB of edits.")
+        largest, edits = limits.current.project_bytes, limits.current.journal_bytes
+        if sum(sizes.values()) > largest or sizes[JOURNAL] + sizes[MANIFEST] > edits:
+            raise InputError(
+                f"It unpacks to more than the limit of {largest // limits.MB:,} MB, "
+                f"or {edits // limits.MB:,} MB of edits."
+            )
+        for member in map(archive.getinfo, names):
+            # Other methods unpack with no bound on memory.
+            if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.header_offset < 0:
+                raise BadZipFile
         for name in names:
             with (
-                archive.open(name) as member,
+                archive.open(name) as packed,
                 replacing(folder / name) as draft,
                 draft.open("wb") as file,
             ):
-                shutil.copyfileobj(member, file)
+                shutil.copyfileobj(packed, file)

@@ -1,6 +1,5 @@
 """The damage map: each class's area, and its outlines."""
 
-import csv
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from engine.languages import Language, translate
 from engine.projects.edits import DamageClass
 from engine.projects.history import Version
 from engine.projects.templating import TEMPLATES
+from engine.spreadsheets import write_csv
 
 SCALE_CAVEAT = "Areas in cm² are true only on a rectified photograph."
 COUNTS_KEPT = 50_000
@@ -48,27 +48,22 @@ class DamageMap:
         return extents
 
     def write_csv(self, version: Version, language: Language, path: Path) -> None:
-        # The byte-order mark lets Excel read names that are not ASCII.
-        with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-            table = csv.writer(file)
-            table.writerow(["class", "colour", "restored", "pixels", "percent", "cm2", "note"])
-            for each, pixels, percent, square_cm in self.extents(version):
-                area = (
-                    ["", ""]
-                    if square_cm is None
-                    else [f"{square_cm:.6g}", translate(language, SCALE_CAVEAT)]
-                )
-                restored = "yes" if each.restored else "no"
-                table.writerow(
-                    [
-                        _inert(translate(language, each.name)),
-                        each.colour,
-                        restored,
-                        pixels,
-                        f"{percent:.4f}",
-                        *area,
-                    ]
-                )
+        rows = (
+            [
+                translate(language, each.name),
+                each.colour,
+                "yes" if each.restored else "no",
+                pixels,
+                f"{percent:.4f}",
+            ]
+            + (
+                ["", ""]
+                if square_cm is None
+                else [f"{square_cm:.6g}", translate(language, SCALE_CAVEAT)]
+            )
+            for each, pixels, percent, square_cm in self.extents(version)
+        )
+        write_csv(path, ["class", "colour", "restored", "pixels", "percent", "cm2", "note"], rows)
 
     def write_svg(self, version: Version, backdrop: str, language: Language, path: Path) -> None:
         """One layer a class, over the picture at the data URL `backdrop`, with a legend below."""
@@ -104,8 +99,3 @@ def _path(corners: Pixels) -> str:
     moves = np.diff(corners, axis=0)
     steps = moves[moves.any(axis=1)]
     return "M{} {}l{}z".format(*corners[0], " ".join(map(str, steps.ravel().tolist())))
-
-
-def _inert(text: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -3,23 +3,41 @@
 The browser sends the same records, so they are checked in this one place.
 """
 
+import zlib
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+)
 
+from engine import limits
+from engine.imaging.outlines import MAX_RADIUS, unpack
 from engine.imaging.provenance import Method
+from engine.imaging.rects import TILE
+from engine.imaging.steering import Mirror
 from engine.murals.finish_names import Finish
 from engine.networks.catalogue import DEFAULT_MODEL
-
-MAX_POINTS = 20_000
-MAX_RADIUS = 2_000
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Layer = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]{1,40}$")]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
-Points = Annotated[
-    tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=1, max_length=MAX_POINTS)
-]
+Spot = tuple[Coordinate, Coordinate]
+Radius = Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
+Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+
+
+def _within_the_limit(points: tuple[Spot, ...]) -> tuple[Spot, ...]:
+    if len(points) > limits.current.stroke_points:
+        raise ValueError(f"the limit is {limits.current.stroke_points:,} in one stroke")
+    return points
+
+
+Points = Annotated[tuple[Spot, ...], Field(min_length=1), AfterValidator(_within_the_limit)]
 
 
 class Record(BaseModel):
@@ -31,7 +49,7 @@ class Record(BaseModel):
 class DamageClass(Record):
     id: Annotated[str, StringConstraints(pattern=r"^class-[a-z0-9-]{1,30}$")]
     name: Name
-    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+    colour: Colour
     visible: bool = True
     restored: bool = True  # else only recorded
 
@@ -79,7 +97,7 @@ class Drawing(Record):
 class Brush(Drawing):
     kind: Literal["brush"] = "brush"
     points: Points
-    radius: Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
+    radius: Radius
 
 
 class Loop(Drawing):
@@ -92,6 +110,15 @@ class PackedTile(Record):
     row: Annotated[int, Field(ge=0, le=20_000)]
     mask: bytes
     values: bytes = b""  # of an accepted fill
+
+    @field_validator("mask")
+    @classmethod
+    def unpacks(cls, mask: bytes) -> bytes:
+        try:
+            unpack(mask, (TILE, TILE))
+        except zlib.error as error:
+            raise ValueError("not a mask") from error
+        return mask
 
 
 class Area(Drawing):
@@ -106,6 +133,42 @@ class Grow(Record):
     kind: Literal["grow"] = "grow"
     radius: Annotated[int, Field(ge=1, le=32)]
     layers: tuple[Layer, ...]
+
+
+class Proposal(Record):
+    """Takes the place of the last proposal. With no tiles it only discards that."""
+
+    kind: Literal["proposal"] = "proposal"
+    tiles: tuple[PackedTile, ...] = ()
+    accepted_as: Layer | None = None  # a class of damage
+
+
+class GuideLine(Record):
+    kind: Literal["guide"] = "guide"
+    points: Points
+    radius: Radius
+    colour: Colour
+
+
+class SourceArea(Record):
+    kind: Literal["source"] = "source"
+    loss: Spot
+    paint: Spot
+    mirror: Mirror = "none"
+
+
+class Recolour(Record):
+    kind: Literal["recolour"] = "recolour"
+    area: Points
+    sample: Points
+
+
+Steer = GuideLine | SourceArea | Recolour
+
+
+class Withdraw(Record):
+    kind: Literal["withdraw"] = "withdraw"
+    steer: Annotated[Steer, Field(discriminator="kind")]
 
 
 class Command(Record):
@@ -129,7 +192,19 @@ class Notes(Record):
     text: Annotated[str, StringConstraints(max_length=50_000)]
 
 
-Edit = Brush | Loop | Area | Grow | Command | Configure | OnAlternative | Notes
+Edit = (
+    Brush
+    | Loop
+    | Area
+    | Grow
+    | Proposal
+    | Steer
+    | Withdraw
+    | Command
+    | Configure
+    | OnAlternative
+    | Notes
+)
 
 
 class Entry(Record):

@@ -11,7 +11,9 @@ from engine.projects.archive import SUFFIX, write_archive
 from engine.projects.report import write_report
 from engine.projects.workbench import Workbench
 
-Export = Literal["restored", "jpeg", "layer", "mask", "svg", "csv", "report", "project"]
+Export = Literal[
+    "restored", "jpeg", "layer", "mask", "recoloured", "svg", "csv", "report", "project"
+]
 BACKDROP_SIDE = 2400
 
 
@@ -30,6 +32,7 @@ def export(
         "jpeg": "-restored.jpg",
         "layer": f"-fill{lossless}",
         "mask": "-mask.png",
+        "recoloured": "-recoloured.png",
         "svg": "-damage.svg",
         "csv": "-damage.csv",
         "report": "-report.html",
@@ -43,6 +46,8 @@ def export(
             return path, write(fill, path, part_of(progress, 0.5, 1))
         case "mask":
             write_mask(version.marks.to_fill, wall.bounds, path)
+        case "recoloured":
+            write_mask(version.marks.recoloured, wall.bounds, path)
         case "svg":
             backdrop = data_url(bench.overview(bench.original, BACKDROP_SIDE), ".jpg")
             bench.damage_map.write_svg(version, backdrop, language, path)

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine.errors import InputError
-from engine.imaging.marks import LOCKED, Growth, Mark, Marks
+from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED, Growth, Mark, Marks
 from engine.imaging.outlines import Bitmap, Lasso, Outline, Stroke
 from engine.imaging.rects import TILE, Rect
+from engine.imaging.steering import Guide, Recolouring, Source
 from engine.projects.edits import (
     Area,
     Brush,
@@ -15,28 +16,43 @@ from engine.projects.edits import (
     Configure,
     Edit,
     Grow,
+    GuideLine,
     Loop,
     Notes,
     OnAlternative,
     PackedTile,
+    Proposal,
+    Recolour,
     Settings,
+    SourceArea,
+    Steer,
+    Withdraw,
 )
 
 MAX_SPREAD = 256  # px, of all growth together
+MAX_STEERS = 500
+EVERYWHERE = Lasso(((-1e9, -1e9), (1e9, -1e9), (1e9, 1e9), (-1e9, 1e9)))
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
     """A link in a chain of marks. Undo states and alternatives share their common links."""
 
-    edit: Brush | Loop | Area | Grow
+    edit: Brush | Loop | Area | Grow | Proposal
     previous: "Step | None" = field(repr=False)
 
     @cached_property
-    def mark(self) -> Mark | Growth:
-        if isinstance(self.edit, Grow):
-            return Growth(self.edit.radius, frozenset(self.edit.layers))
-        return Mark(_outline(self.edit), frozenset(self.edit.adds), frozenset(self.edit.erases))
+    def marks(self) -> tuple[Mark | Growth, ...]:
+        edit = self.edit
+        if isinstance(edit, Grow):
+            return (Growth(edit.radius, frozenset(edit.layers)),)
+        if isinstance(edit, Proposal):
+            verdicts = frozenset({ACCEPTED, REVERTED} if edit.accepted_as else ())
+            return (
+                Mark(EVERYWHERE, frozenset(), frozenset({PROPOSED})),
+                Mark(_outline(edit), frozenset({edit.accepted_as or PROPOSED}), verdicts),
+            )
+        return (Mark(_outline(edit), frozenset(edit.adds), frozenset(edit.erases)),)
 
 
 def frame_of(tile: PackedTile) -> Rect:
@@ -50,12 +66,23 @@ def packed_tiles(bitmap: Bitmap) -> tuple[PackedTile, ...]:
     )
 
 
-def _outline(edit: Brush | Loop | Area) -> Outline:
+def _outline(edit: Brush | Loop | Area | Proposal) -> Outline:
     if isinstance(edit, Brush):
         return Stroke(edit.points, edit.radius)
     if isinstance(edit, Loop):
         return Lasso(edit.points)
     return Bitmap({frame_of(tile): tile.mask for tile in edit.tiles})
+
+
+@lru_cache(MAX_STEERS)
+def _guide(edit: GuideLine) -> Guide:
+    red, green, blue = bytes.fromhex(edit.colour[1:])
+    return Guide(edit.points, (red, green, blue), edit.radius)
+
+
+@lru_cache(MAX_STEERS)  # a recolouring is known by its identity, and is not to be made again
+def recolouring(edit: Recolour) -> Recolouring:
+    return Recolouring(Lasso(edit.area), Lasso(edit.sample))
 
 
 @dataclass(frozen=True)
@@ -64,6 +91,7 @@ class Version:
 
     last: Step | None = None
     settings: Settings = field(default_factory=Settings)
+    steers: tuple[Steer, ...] = ()
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -77,22 +105,39 @@ class Version:
     @cached_property
     def marks(self) -> Marks:
         restored = frozenset(each.id for each in self.settings.classes if each.restored)
-        return Marks(tuple(step.mark for step in self.steps), restored)
+        return Marks(
+            tuple(mark for step in self.steps for mark in step.marks),
+            restored,
+            tuple(_guide(each) for each in self.steers if isinstance(each, GuideLine)),
+            tuple(
+                Source(s.loss, s.paint, s.mirror) for s in self.steers if isinstance(s, SourceArea)
+            ),
+            tuple(recolouring(each) for each in self.steers if isinstance(each, Recolour)),
+        )
+
+    @property
+    def proposing(self) -> bool:
+        """Whether a proposal is waiting to be accepted or discarded."""
+        edits = (step.edit for step in reversed(self.steps) if isinstance(step.edit, Proposal))
+        return next((bool(edit.tiles) and not edit.accepted_as for edit in edits), False)
 
     @property
     def mimetic_key(self) -> Hashable:
         """Equal for versions that have one fill before any finish."""
-        return self.last, self.marks.restored, self.settings.model
+        marks = self.marks
+        return self.last, marks.restored, marks.guides, marks.sources, self.settings.model
 
     @property
     def finished_key(self) -> Hashable:
         """Equal for versions that differ only in what cannot change a pixel, such as a name."""
-        return self.mimetic_key, self.settings.finish, self.settings.pixels_per_cm
+        return self.mimetic_key, self.steers, self.settings.finish, self.settings.pixels_per_cm
 
 
 def _only_locks(version: Version) -> Step | None:
     last = None
     for edit in (step.edit for step in version.steps):
+        if isinstance(edit, Proposal):
+            continue
         if LOCKED in (edit.layers if isinstance(edit, Grow) else edit.adds + edit.erases):
             last = Step(edit, last)
     return last
@@ -128,7 +173,9 @@ class History:
             case Command(kind="restore"):
                 return replace(self, restored=self.version)
             case Command(kind="clear"):
-                return self._moved_to(replace(self.version, last=_only_locks(self.version)))
+                return self._moved_to(
+                    replace(self.version, last=_only_locks(self.version), steers=())
+                )
             case Command():
                 return self
             case Notes():
@@ -137,6 +184,15 @@ class History:
                 return self._moved_to(replace(self.version, settings=edit.settings))
             case OnAlternative():
                 return self._after_alternative(edit)
+            case Withdraw():
+                steers = tuple(each for each in self.version.steers if each != edit.steer)
+                return self._moved_to(replace(self.version, steers=steers))
+            case GuideLine() | SourceArea() | Recolour():
+                if len(self.version.steers) >= MAX_STEERS:
+                    raise InputError(
+                        f"A project has at most {MAX_STEERS} guides, sources and recolourings."
+                    )
+                return self._moved_to(replace(self.version, steers=(*self.version.steers, edit)))
             case Grow() if self.version.marks.spread + edit.radius > MAX_SPREAD:
                 raise InputError(f"Marks can grow by at most {MAX_SPREAD} px in all.")
             case _:

@@ -36,12 +36,10 @@ class Library:
         return Project.create(self.new_folder(), path)
 
     def open(self, identifier: str) -> Project:
-        if not self.folder(identifier).is_dir():
-            raise InputError("There is no such project.")
-        return Project(self.folder(identifier))
+        return Project(self._existing(identifier))
 
     def delete(self, identifier: str) -> None:
-        shutil.rmtree(self.folder(identifier))
+        shutil.rmtree(self._existing(identifier))
 
     def recent(self) -> list[Listing]:
         listings = [
@@ -49,6 +47,11 @@ class Library:
             for journal in self.root.glob(f"[0-9a-f]*/{JOURNAL}")
         ]
         return sorted(listings, key=lambda listing: -listing.modified)
+
+    def _existing(self, identifier: str) -> Path:
+        if not self.folder(identifier).is_dir():
+            raise InputError("There is no such project.")
+        return self.folder(identifier)
 
 
 def _name(folder: Path) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import ImageColor
 
 from engine.imaging.fill import Fill
-from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED
+from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
@@ -16,10 +16,15 @@ from engine.projects.history import Version
 
 REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}
 ADDED = np.array([255, 0, 200, 255], np.uint8)
+RECOLOURED = np.array([0, 200, 255, 255], np.uint8)
+PROPOSAL = np.array([0, 255, 120, 255], np.uint8)
+LARGEST_DIFFERENCE = 64  # of 255; it gets the hottest colour
 LEAST_CERTAIN = 40  # the uncertainty that gets the hottest colour
 
 
-def marks_overlay(version: Version, waiting_for: Fill | None = None) -> Layer:
+def marks_overlay(
+    version: Version, waiting_for: Fill | None = None, proposal: bool = True
+) -> Layer:
     """Every visible mark, or only the damage that is still `waiting_for` its fill."""
     marks, fill = version.marks, waiting_for
     classes = tuple(c for c in version.settings.classes if c.visible and (c.restored or not fill))
@@ -32,6 +37,8 @@ def marks_overlay(version: Version, waiting_for: Fill | None = None) -> Layer:
                 pixels[marks.read(rect, [each.id]) & shown] = ImageColor.getcolor(
                     each.colour, "RGBA"
                 )
+        if proposal and PROPOSED in marks.layers:
+            pixels[marks.read(rect, [PROPOSED])] = PROPOSAL
         for layer, colour in REVIEW_COLOURS.items():
             if layer in marks.layers and not fill:
                 pixels[marks.read(rect, [layer]) & _hatching(rect)] = ImageColor.getcolor(
@@ -41,25 +48,45 @@ def marks_overlay(version: Version, waiting_for: Fill | None = None) -> Layer:
 
     def state(rect: Rect) -> Hashable:
         steps, filled = marks.near(rect), fill and tuple(fill.near(rect).values())
-        return (steps, classes, marks.restored, filled) if steps else None
+        return (steps, classes, marks.restored, filled, proposal) if steps else None
 
     return Layer(read, state)
 
 
-def added_overlay(fill: Fill) -> Layer:
-    """Exactly the pixels that are not original."""
-    return _over_fill(fill, "added", lambda rect: fill.mask(rect)[..., None] * ADDED)
+def added_overlay(mimetic: Fill, finished: Fill) -> Layer:
+    """Exactly the pixels that are not original: those filled, and those only recoloured."""
+
+    def read(rect: Rect) -> Pixels:
+        filled, altered = (each.mask(rect)[..., None] for each in (mimetic, finished))
+        return np.where(filled, ADDED, altered * RECOLOURED)
+
+    return _over_fills("added", read, mimetic, finished)
 
 
 def uncertainty_overlay(fill: Fill) -> Layer:
     """From dark violet, where the fill is surest, to yellow."""
 
     def read(rect: Rect) -> Pixels:
-        levels = rounded(uncertainty(fill, rect) * (255 / LEAST_CERTAIN), np.uint8)
-        colours = cv2.cvtColor(cv2.applyColorMap(levels, cv2.COLORMAP_PLASMA), cv2.COLOR_BGR2RGBA)
-        return np.asarray(colours * fill.mask(rect)[..., None])
+        return _heat(uncertainty(fill, rect) / LEAST_CERTAIN) * fill.mask(rect)[..., None]
 
-    return _over_fill(fill, "uncertainty", read)
+    return _over_fills("uncertainty", read, fill)
+
+
+def difference_overlay(first: Fill, second: Fill) -> Layer:
+    """From dark violet, where two pictures differ least, to yellow; clear where they are equal."""
+
+    def read(rect: Rect) -> Pixels:
+        pictures = (each.wall.colour.to_srgb(each.read(rect)) for each in (first, second))
+        difference = cv2.absdiff(*pictures).max(axis=2)
+        return _heat(difference / LARGEST_DIFFERENCE) * (difference > 0)[..., None]
+
+    layers = Layer.of(first), Layer.of(second)
+    return Layer(read, lambda rect: ("difference", *(layer.state(rect) for layer in layers)))
+
+
+def _heat(shares: Pixels) -> Pixels:
+    colours = cv2.applyColorMap(rounded(shares * 255, np.uint8), cv2.COLORMAP_PLASMA)
+    return cv2.cvtColor(colours, cv2.COLOR_BGR2RGBA)
 
 
 def straightened(premultiplied: Pixels) -> Pixels:
@@ -70,9 +97,10 @@ def straightened(premultiplied: Pixels) -> Pixels:
     )
 
 
-def _over_fill(fill: Fill, name: str, read: Callable[[Rect], Pixels]) -> Layer:
+def _over_fills(name: str, read: Callable[[Rect], Pixels], *fills: Fill) -> Layer:
     def state(rect: Rect) -> Hashable:
-        return (name, *fill.near(rect.grown(CONTEXT)).values()) if fill.near(rect) else None
+        tiles = (tuple(fill.near(rect.grown(CONTEXT)).values()) for fill in fills)
+        return (name, *tiles) if any(fill.near(rect) for fill in fills) else None
 
     return Layer(read, state)
 

@@ -18,7 +18,7 @@ from engine.imaging.wall import Wall, size_mismatch
 from engine.projects.edits import Edit, Entry, Settings
 from engine.projects.history import History, Version
 
-FORMAT = 1
+FORMAT = 2  # 2 added kinds of edit, so a project of format 1 is read as it is
 MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"
 Companion = Literal["underlay", "reference"]  # a second photograph; the wall when it was intact
 MEMBERS = (MANIFEST, JOURNAL, ORIGINAL, *get_args(Companion))
@@ -153,7 +153,7 @@ class Project:
                     entry = Entry.model_validate_json(line)
                 except ValidationError as error:
                     raise InputError(
-                        f"Edit {len(self._ids) + 1} of the project is damaged."
+                        f"Edit {len(self._ids) + 1} of the project is damaged, or past a limit."
                     ) from error
                 self.history = self.history.after(entry.edit)
                 self._ids.add(entry.id)

@@ -37,8 +37,8 @@ def write_report(
     pictures = {"before": before, "after": after}
     for step, (name, base, overlay) in enumerate(
         [
-            ("map", before, overlays.marks_overlay(version)),
-            ("added", after, overlays.added_overlay(mimetic)),
+            ("map", before, overlays.marks_overlay(version, proposal=False)),
+            ("added", after, overlays.added_overlay(mimetic, fill)),
             ("uncertainty", after, overlays.uncertainty_overlay(mimetic)),
         ]
     ):
@@ -58,6 +58,9 @@ def write_report(
         extents=[extent for extent in bench.damage_map.extents(version) if extent.pixels],
         caveat=SCALE_CAVEAT,
         fill=fill,
+        mimetic=mimetic,
+        steering=version.marks,
+        recoloured=fill.area - mimetic.area,
         finishes=_areas_by_finish(mimetic, version),
         reviewed=_reviewed(bench, mimetic, version.marks),
         assessment=bench.assessment(version, mimetic),

@@ -78,6 +78,8 @@ def with_accepted(fill: Fill, version: Version, shelf: Shelf) -> Fill:
         pixels = fill.read(frame)[..., : colour.channels]
         for tile in stored[frame]:
             mask = unpack(tile.mask, frame_of(tile).shape)[: frame.height, : frame.width]
+            if len(tile.values) != mask.sum() * colour.channels * colour.dtype.itemsize:
+                raise InputError("An accepted fill in the project is damaged.")
             values = np.frombuffer(tile.values, colour.dtype).reshape(-1, colour.channels)
             pixels[mask & accepted] = values[accepted[mask]]
         filled = tiles[frame].mask

@@ -1,25 +1,32 @@
 """An open project, with the fills of its versions."""
 
+import time
 from collections.abc import Hashable
-from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from engine.caching import Recent
 from engine.errors import InputError
 from engine.evaluation.assessment import Assessment, assess
 from engine.imaging.fill import Fill, Shelf
-from engine.imaging.provenance import Provenance
 from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
-from engine.murals.finishes import Finisher, finishes_in
-from engine.murals.painters import painter_for
+from engine.murals.completion import Completer, mimetic_share
+from engine.murals.detection import Suspicion
+from engine.murals.painters import Painter, painter_for
 from engine.murals.restorer import Restorer
-from engine.networks.catalogue import MURAL_MODELS, method_of
+from engine.networks.catalogue import method_of, studio_models
 from engine.progress import Progress, part_of, unwatched
 from engine.projects.damage_map import DamageMap
 from engine.projects.history import Version
 from engine.projects.project import Project
 from engine.projects.review import acceptances, with_accepted
+
+
+class Contender(NamedTuple):
+    fill: Fill
+    seconds: float
+    assessment: Assessment
 
 
 class Workbench:
@@ -28,27 +35,21 @@ class Workbench:
         self.original = Fill(project.wall, {})
         self.pyramid = Pyramid(project.wall.bounds)
         self.damage_map = DamageMap(project.wall.bounds)
+        self.suspicion = Suspicion(project.wall)
         self._restorers: Recent[str, Restorer] = Recent(2)
         self._mimetic: Recent[Hashable, Fill] = Recent(8)
         self._assessments: Recent[Hashable, Assessment] = Recent(4)
-        self._shelf, self._finisher = Shelf(), Finisher()
+        self._shelf, self._completer = Shelf(), Completer()
 
     def fill(self, version: Version, progress: Progress = unwatched) -> Fill:
-        """With its finishes and its provenance."""
+        """With its finishes, recolourings and provenance."""
         marks, settings = version.marks, version.settings
-        finishes = finishes_in(marks, settings.finish)
-        share = 1 if finishes == ("mimetic",) else 0.7
+        share = mimetic_share(marks, settings.finish)
         fill = self.mimetic(version, part_of(progress, 0, share))
-        fill = self._finisher.finish(
-            fill, marks, settings.finish, settings.pixels_per_cm, part_of(progress, share, 1)
-        )
-        methods = [
-            method_of(settings.model),
-            *(area.method for area in acceptances(version) if area.method),
-        ]
-        return replace(
-            fill,
-            provenance=Provenance(tuple(dict.fromkeys(methods)), finishes) if fill.tiles else None,
+        accepted = (area.method for area in acceptances(version) if area.method)
+        methods, rest = [method_of(settings.model), *accepted], part_of(progress, share, 1)
+        return self._completer.complete(
+            fill, marks, methods, settings.finish, settings.pixels_per_cm, rest
         )
 
     def mimetic(self, version: Version, progress: Progress = unwatched) -> Fill:
@@ -64,9 +65,20 @@ class Workbench:
         """The whole picture in sRGB, at most `side` px long."""
         return fill.wall.colour.to_srgb(self.pyramid.overview(Layer.of(fill), side))
 
+    def contender(self, version: Version, model: str, progress: Progress) -> Contender:
+        """The same marks through another model, from the beginning, so that it can be timed."""
+        painter, started = _painter(model), time.perf_counter()
+        fill = Restorer(self.project.wall, painter).restore(version.marks, progress)
+        seconds, reference = time.perf_counter() - started, self.project.companion("reference")
+        return Contender(fill, seconds, assess(fill, version.marks, model, reference))
+
     def _restore(self, version: Version, progress: Progress) -> Fill:
         model, wall = version.settings.model, self.project.wall
-        if model not in MURAL_MODELS:  # a project from elsewhere must not name a file to load
-            raise InputError(f"This version of Intonaco has no model named {model}.")
-        restorer = self._restorers.get(model, lambda: Restorer(wall, painter_for(model)))
+        restorer = self._restorers.get(model, lambda: Restorer(wall, _painter(model)))
         return with_accepted(restorer.restore(version.marks, progress), version, self._shelf)
+
+
+def _painter(model: str) -> Painter:
+    if model not in studio_models():  # a project from elsewhere must not name a file to load
+        raise InputError(f"There is no model named {model} here; choose another.")
+    return painter_for(model)

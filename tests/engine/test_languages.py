@@ -6,17 +6,23 @@ from pathlib import Path
 
 import pytest
 
+from engine.datasets.doric.order import PLANS
+from engine.evaluation.ratings import CRITERIA
 from engine.languages import catalogue
 from engine.murals.finish_names import FINISHES
-from engine.networks.catalogue import MURAL_MODELS
+from engine.networks.catalogue import MURAL_MODELS, OWN
 from engine.projects.edits import STARTING_CLASSES
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "studio/canvas/static"
-UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文"}
+UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文", *"0123"}
 SHOWN_IN_THE_STUDIO = [
     "engine/imaging/masks.py",
     "engine/imaging/reading.py",
+    "engine/imaging/marks.py",
+    "engine/murals/cracks.py",
+    "engine/murals/recolouring.py",
+    "engine/murals/wand.py",
     "engine/projects",
     "studio/canvas",
 ]
@@ -52,10 +58,17 @@ def messages():
 
 def english():
     page = PageText()
-    page.feed((STATIC / "murals.html").read_text("utf-8"))
+    page.feed("".join(path.read_text("utf-8") for path in STATIC.glob("*.html")))
     sources = [*STATIC.glob("*.js"), ROOT / "engine/projects/templates/report.html"]
     calls = re.findall(r'\bt\(\s*("[^"]*")', "".join(path.read_text("utf-8") for path in sources))
-    names = [*FINISHES, *MURAL_MODELS.values(), *(each.name for each in STARTING_CLASSES)]
+    names = [
+        *FINISHES,
+        *PLANS,
+        *CRITERIA,
+        OWN,
+        *MURAL_MODELS.values(),
+        *(each.name for each in STARTING_CLASSES),
+    ]
     return {*page.found, *map(json.loads, calls), *names, *messages()} - UNTRANSLATED
 
 

@@ -14,7 +14,7 @@ MAGENTA = (255, 0, 255)
 def assessed(intact, mask, reference=None):
     damaged = np.where(mask[..., None], np.uint8(MAGENTA), intact)
     damage = Bitmap.from_array(mask)
-    fill = fill_of(Wall.from_array(damaged), damage, "patch")
+    fill = fill_of(Wall.from_array(damaged), Marks((Mark(damage),)), "patch")
     references = {None: None, "intact": Wall.from_array(intact), "damaged": fill.wall}
     return fill, assess(fill, Marks((Mark(damage),)), "patch", references[reference])
 

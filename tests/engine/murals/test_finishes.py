@@ -4,6 +4,7 @@ import pytest
 import engine
 from engine.evaluation.metrics import ciede2000
 from engine.imaging.colour import SRGB
+from engine.imaging.marks import Mark, Marks
 from engine.imaging.outlines import Bitmap
 from engine.imaging.raster import shrink
 from engine.imaging.rects import Rect
@@ -62,6 +63,8 @@ def test_uncertainty_is_higher_among_busy_paint():
     picture[:, 100:] = np.random.default_rng(0).integers(0, 255, (80, 100, 3))
     mask[35:45, 30:40] = mask[35:45, 160:170] = True
     wall = Wall.from_array(picture)
-    doubt = uncertainty(fill_of(wall, Bitmap.from_array(mask), "telea"), wall.bounds)
+    doubt = uncertainty(
+        fill_of(wall, Marks((Mark(Bitmap.from_array(mask)),)), "telea"), wall.bounds
+    )
     assert not doubt[~mask].any()
     assert doubt[40, 165] > 3 * doubt[40, 35] > 0

@@ -10,10 +10,11 @@ from engine.imaging.outlines import Stroke
 from engine.imaging.raster import dilate
 from engine.imaging.rects import TILE
 from engine.imaging.wall import Wall
+from engine.murals.finish_names import FINISHES
 from engine.murals.painters import painter_for
 from engine.murals.restorer import Restorer
 
-MODELS = ["swift", "patch", "telea"]
+MODELS = ["swift", "dunhuang", "patch", "telea"]
 
 
 @given(
@@ -22,18 +23,21 @@ MODELS = ["swift", "patch", "telea"]
     st.sampled_from([(), (1,), (3,), (4,)]),
     st.sampled_from([np.uint8, np.uint16]),
     st.floats(0, 1),
+    st.sampled_from(FINISHES),
 )
-def test_only_masked_pixels_change_and_they_are_never_read(model, size, channels, dtype, share):
+def test_only_masked_pixels_change_and_they_are_never_read(
+    model, size, channels, dtype, share, finish
+):
     rng = np.random.default_rng(size)
     image = rng.integers(1, np.iinfo(dtype).max, size + channels, dtype)
     mask = rng.random(size) < share
     mask[0, 0] = False
     other = image.copy()
     np.atleast_3d(other)[mask, :3] = 0
-    restored = engine.restore(image, mask, model)
+    restored = engine.restore(image, mask, model, finish=finish)
     assert (restored.shape, restored.dtype) == (image.shape, image.dtype)
     assert (restored[~mask] == image[~mask]).all()
-    assert (restored == engine.restore(other, mask, model)).all()
+    assert (restored == engine.restore(other, mask, model, finish=finish)).all()
 
 
 @pytest.mark.parametrize("model", MODELS)

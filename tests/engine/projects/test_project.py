@@ -20,8 +20,10 @@ from engine.projects.edits import (
     Command,
     Configure,
     Grow,
+    GuideLine,
     Loop,
     OnAlternative,
+    Proposal,
     Settings,
 )
 from engine.projects.project import JOURNAL, MANIFEST, ORIGINAL, Project
@@ -71,6 +73,10 @@ edits = st.one_of(
     st.sampled_from(["patch", "telea"]).map(
         lambda model: Configure(settings=Settings(model=model))
     ),
+    st.builds(
+        GuideLine, points=st.just([(1, 2)]), radius=st.floats(1, 3), colour=st.just("#102030")
+    ),
+    st.builds(Proposal),
     st.uuids().map(lambda name: OnAlternative(kind="keep", name=str(name))),
 )
 
@@ -85,7 +91,7 @@ def test_any_history_survives_saving(edits):
             *history.alternatives.values(),
         ]
         return list(history.alternatives), [
-            ([step.edit for step in v.steps], v.settings) for v in versions
+            ([step.edit for step in v.steps], v.settings, v.steers) for v in versions
         ]
 
     with tempfile.TemporaryDirectory() as scratch:

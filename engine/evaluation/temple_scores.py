@@ -1,0 +1,55 @@
+"""The temple paper's objective measures (Maitin et al. 2024, section 2.4)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from engine.datasets.views import View, changed
+from engine.evaluation.metrics import ssim
+from engine.imaging.rects import Mask, Pixels
+from engine.imaging.wall import Wall, size_mismatch
+from engine.temples.reconstruction import reconstruction_of
+
+UNTOUCHED = "untouched ruin"
+Perceptual = Callable[[Pixels, Pixels, Mask], float]
+
+
+class Scored(NamedTuple):
+    temple: str
+    view: str
+    degree: str
+    model: str
+    scores: dict[str, float]
+
+
+def temple_scores(
+    rebuilt: Pixels, ruin: Pixels, complete: Pixels, lpips: Perceptual | None = None
+) -> dict[str, float]:
+    """In percent, except LPIPS. The masked measures are missing where nothing has changed."""
+    mask = changed(ruin, complete)
+    scores = {
+        "ssim": 100 * ssim(rebuilt, complete),
+        "pixel_accuracy": 100 - 100 * float(changed(rebuilt, complete).mean()),
+    }
+    if mask.any():
+        scores["masked_ssim"] = 100 * ssim(rebuilt, complete, mask)
+        scores |= {"masked_lpips": lpips(rebuilt, complete, mask)} if lpips else {}
+    return scores
+
+
+def score_view(
+    view: View, models: Sequence[str | Path], lpips: Perceptual | None
+) -> Iterator[Scored]:
+    whole, place = Wall.open(view.complete), PurePosixPath(view.name)
+    complete = whole.colour.to_srgb(whole.read(whole.bounds))
+    for degree, path in view.ruins.items():
+        wall = Wall.open(path)
+        if wall.bounds != whole.bounds:
+            raise size_mismatch(str(path), wall.bounds, whole.bounds)
+        results = {UNTOUCHED: wall} | {
+            str(m): reconstruction_of(wall, m).over(wall) for m in models
+        }
+        pictures = {name: wall.colour.to_srgb(r.read(wall.bounds)) for name, r in results.items()}
+        for name, picture in pictures.items():
+            scores = temple_scores(picture, pictures[UNTOUCHED], complete, lpips)
+            yield Scored(place.parts[0], place.name, degree, name, scores)

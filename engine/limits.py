@@ -1,0 +1,24 @@
+"""How much input is taken. A hosted studio lowers the limits for its whole process."""
+
+from dataclasses import dataclass
+
+MB, GB = 10**6, 10**9
+
+
+@dataclass(frozen=True)
+class Limits:
+    pixels: int = 4_000 * MB
+    upload_bytes: int = 72 * GB
+    project_bytes: int = 72 * GB  # unpacked
+    journal_bytes: int = 1_100 * MB
+    stroke_points: int = 20_000
+
+
+HOSTED = Limits(
+    pixels=50 * MB,
+    upload_bytes=320 * MB,
+    project_bytes=500 * MB,
+    journal_bytes=30 * MB,
+    stroke_points=5_000,
+)
+current = Limits()

@@ -1,0 +1,91 @@
+"""Finding damage. The result is a proposal: nothing here restores anything."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+import numpy as np
+import torch
+
+from engine.errors import InputError
+from engine.imaging.fill import Shelf
+from engine.imaging.outlines import Bitmap
+from engine.imaging.pyramid import srgb_overview, top_level
+from engine.imaging.raster import dilate, resampled, rounded
+from engine.imaging.rects import Mask, Pixels, Rect, paste
+from engine.imaging.wall import Wall
+from engine.networks.catalogue import shipped_weights
+from engine.networks.detector import Detector
+from engine.networks.devices import gpu_memory
+from engine.networks.tensors import as_array, as_tensor
+from engine.networks.weights import load_generator
+from engine.progress import Progress, in_parallel, unwatched
+
+APRON = 48  # px that the network sees round a tile
+OVERVIEW = 1536  # px; a larger wall is also looked at from afar, where wide losses are small
+RIM = 1  # px added to what is found
+
+
+class Suspicion:
+    """Each pixel's chance of being damage, worked out once for a wall, from 0 to 255."""
+
+    def __init__(self, wall: Wall) -> None:
+        self.wall, self._shelf = wall, Shelf()
+        self._tiles: dict[Rect, tuple[int, int]] = {}
+
+    def proposal(self, sensitivity: float, progress: Progress = unwatched) -> Bitmap:
+        least = 255 * (1 - checked(sensitivity)) * 0.94 + 5
+        return self.where(lambda rect: self.read(rect) > least, progress)
+
+    def where(self, test: Callable[[Rect], Mask], progress: Progress) -> Bitmap:
+        """The pixels that pass `test`, which may `read` the chances, with their rims."""
+        bounds = self.wall.bounds
+        pending = [tile for tile in bounds.tiles() if tile not in self._tiles]
+        self._tiles.update(in_parallel(self._surveyed, pending, progress))
+
+        def read(rect: Rect) -> Mask:
+            frame = rect.grown(8) & bounds
+            return dilate(test(frame), RIM)[rect.within(frame)]
+
+        return Bitmap.collect(bounds, read)
+
+    def read(self, rect: Rect) -> Pixels:
+        chances = np.zeros(rect.shape, np.uint8)
+        for tile in rect.tiles():
+            if tile not in self._tiles:
+                self._tiles[tile] = self._surveyed(tile)
+            frame = tile & self.wall.bounds
+            stored = np.frombuffer(self._shelf.get(self._tiles[tile]), np.uint8)
+            paste(stored.reshape(frame.shape), frame, chances, rect)
+        return chances
+
+    def _surveyed(self, tile: Rect) -> tuple[int, int]:
+        wall = self.wall
+        tile, frame = tile & wall.bounds, tile.grown(APRON) & wall.bounds
+        pixels = wall.read(frame)
+        chances = _chances(wall.colour.to_srgb(pixels))[tile.within(frame)]
+        if level := top_level(wall.bounds, OVERVIEW):
+            chances = np.maximum(chances, resampled(self._from_afar, 2.0**-level, tile))
+        painted = ~wall.transparent(pixels)[tile.within(frame)]
+        return self._shelf.put(rounded(255 * chances[..., 0] * painted, np.uint8).tobytes())
+
+    @cached_property
+    def _from_afar(self) -> Pixels:
+        return _chances(srgb_overview(self.wall, OVERVIEW))
+
+
+def checked(sensitivity: float) -> float:
+    if not 0 <= sensitivity <= 1:
+        raise InputError("The sensitivity must be between 0 and 1.")
+    return sensitivity
+
+
+@gpu_memory()
+@torch.inference_mode()
+def _chances(srgb: Pixels) -> Pixels:
+    detector = _detector()
+    return as_array(detector(as_tensor(srgb, detector.stride)).sigmoid(), srgb.shape)
+
+
+@cache
+def _detector() -> Detector:
+    return load_generator(shipped_weights("detector"), Detector)

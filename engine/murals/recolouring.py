@@ -1,0 +1,159 @@
+"""Faded or sooty paint, brought back toward a sample of sound paint.
+
+Both act like a veil: they lower the contrast and pull the colours toward pale or dark. So the cure
+is one gain and one offset, which keep the drawing, applied as strongly as the veil lies.
+"""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.caching import Recent
+from engine.errors import InputError
+from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.marks import LOCKED, Marks
+from engine.imaging.outlines import Outline
+from engine.imaging.pyramid import Layer, Pyramid, top_level
+from engine.imaging.raster import blur_within, depth_in, resampled, rounded
+from engine.imaging.rects import Mask, Pixels, Rect
+from engine.imaging.steering import Recolouring
+from engine.murals.smoothing import interpolate
+
+STUDY_SIDE = 1024  # px; an area is studied at this size or less
+PALE, DARK = 0.9, 0.05  # what fading and soot lead to
+GAINS = 0.8, 4.0
+
+
+class Study(NamedTuple):
+    """An outline and the paint round it, reduced. Values run from 0 to 1."""
+
+    frame: Rect
+    scale: int
+    paint: Pixels
+    inside: Mask
+    outside: Mask
+
+
+class Cure(NamedTuple):
+    before: Pixels  # the mean colours
+    after: Pixels
+    gain: float
+    chroma_gain: float
+
+    def change(self, paint: Pixels) -> Pixels:
+        detail = paint - self.before
+        grey = detail.mean(axis=-1, keepdims=True)
+        return self.after + self.gain * grey + self.chroma_gain * (detail - grey) - paint
+
+
+class Recolourer:
+    """Recolours again only when the fill or the locks near an area have changed."""
+
+    def __init__(self) -> None:
+        self._shelf = Shelf()
+        self._areas: Recent[Hashable, dict[Rect, FilledTile]] = Recent(64)
+
+    def recolour(self, fill: Fill, marks: Marks) -> Fill:
+        """A fill inside an area was made from faded paint, so it is recoloured too."""
+        for each in marks.recolourings:
+            near = [_frame(outline, fill.wall.bounds) for outline in (each.area, each.sample)]
+            key = each, marks.near(near[0]), *(tuple(fill.near(r).values()) for r in near)
+            tiles = self._areas.get(key, partial(self._recoloured, fill, marks, each))
+            fill = Fill(fill.wall, {**fill.tiles, **tiles})
+        return fill
+
+    def _recoloured(self, fill: Fill, marks: Marks, each: Recolouring) -> dict[Rect, FilledTile]:
+        colour, tiles = fill.wall.colour, {}
+        area, sample = _study(fill, each.area), _study(fill, each.sample)
+        depth = depth_in(area.inside).clip(0, STUDY_SIDE)
+        cure = _cure(
+            area.paint[depth >= 0.3 * depth.max()],
+            sample.paint[sample.inside],
+            colour.channels == 4,
+        )
+        adjustments = cv2.split(_adjustments(area, depth, cure))
+        for tile in (tile & fill.wall.bounds for tile in area.frame.tiles()):
+            mask = each.area.read(tile) & ~marks.read(tile, [LOCKED])
+            if mask.any():
+                pixels = fill.read(tile)[..., : colour.channels]
+                place = tile.moved(-area.frame.left, -area.frame.top)
+                local = np.dstack(
+                    [resampled(plane, 1 / area.scale, place) for plane in adjustments]
+                )[mask]
+                change = local[:, :1] * cure.change(pixels[mask] / colour.peak) + local[:, 1:]
+                pixels[mask] = rounded(pixels[mask] + change * colour.peak, colour.dtype)
+                mask |= fill.mask(tile)
+                tiles[tile] = FilledTile(self._shelf, mask, pixels[mask])
+        return tiles
+
+
+def check_recolouring(each: Recolouring, fill: Fill) -> None:
+    for outline in (each.area, each.sample):
+        _study(fill, outline)
+
+
+def _frame(outline: Outline, bounds: Rect) -> Rect:
+    extent = Rect.around(outline.footprint() or [Rect(0, 0, 0, 0)]) & bounds
+    return extent.grown(8 + max(extent.shape) // 100) & bounds
+
+
+def _study(fill: Fill, outline: Outline) -> Study:
+    wall, frame = fill.wall, _frame(outline, fill.wall.bounds)
+
+    def read(rect: Rect) -> Pixels:
+        rect = rect.moved(frame.left, frame.top)
+        pixels = fill.read(rect)
+        marked, painted = outline.read(rect), ~wall.transparent(pixels)
+        paint = pixels[..., : wall.colour.channels] / np.float32(wall.colour.peak)
+        return np.dstack([paint, marked & painted, ~marked & painted])
+
+    if not frame.empty:
+        local = frame.moved(-frame.left, -frame.top)
+        reduced = Pyramid(local).overview(Layer(read, lambda rect: True), STUDY_SIDE)
+        inside, outside = reduced[..., -2] > 0.9, reduced[..., -1] > 0.9
+        if inside.sum() >= 16:
+            return Study(
+                frame, 2 ** top_level(local, STUDY_SIDE), reduced[..., :-2], inside, outside
+            )
+    raise InputError("The area to recolour and the sample must each cover some of the paint.")
+
+
+def _cure(veiled: Pixels, sound: Pixels, inks: bool) -> Cure:
+    """Two clues to the gain: the contrast that is lost, and how far the tone has moved."""
+    tones = [1 - each.mean() if inks else each.mean() for each in (veiled, sound)]
+    veil = PALE if tones[0] > tones[1] else DARK
+    by_tone = (abs(veil - tones[1]) + 0.02) / (abs(veil - tones[0]) + 0.02)
+
+    def gain(ours: Pixels, theirs: Pixels) -> float:
+        by_contrast = (theirs.std(axis=0).mean() + 0.002) / (ours.std(axis=0).mean() + 0.002)
+        return float(np.clip(np.sqrt(by_contrast * by_tone), *GAINS))
+
+    greys = [each.mean(axis=1, keepdims=True) for each in (veiled, sound)]
+    return Cure(
+        veiled.mean(axis=0),
+        sound.mean(axis=0),
+        gain(*greys),
+        gain(veiled - greys[0], sound - greys[1]),
+    )
+
+
+def _adjustments(area: Study, depth: Pixels, cure: Cure) -> Pixels:
+    """The cure's strength at each pixel, then an offset for each channel.
+
+    In the middle they are 1 and 0. At the edge they meet the paint outside, so no line shows.
+    """
+    inner, outer = area.inside & (depth <= 2), area.outside & (depth_in(~area.inside) <= 3)
+    middle = np.eye(area.paint.shape[2] + 1, dtype=np.float32)[0]
+    if not outer.any():
+        return np.tile(middle, (*depth.shape, 1))
+    span = float(np.clip(depth.max() / 5, 4, 24))
+    within, beyond = (blur_within(area.paint, band, span) for band in (inner, outer))
+    step, change = beyond - within, cure.change(within)
+    needed = ((step * change).sum(axis=2) / ((change**2).sum(axis=2) + 1e-6)).clip(0, 1)[..., None]
+    # Where the veil ends sharply, what is left of the step is closed too.
+    at_edge = interpolate(np.dstack([needed, needed * (step - needed * change)]), ~inner)
+    rise = ((depth - 1) / (0.45 * depth.max())).clip(0, 1)[..., None]
+    return at_edge + (middle - at_edge) * rise * rise * (3 - 2 * rise)

@@ -1,0 +1,44 @@
+"""A study as one labelled picture, to hand on."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from engine import __version__
+from engine.imaging.fill import Fill
+from engine.imaging.provenance import Provenance
+from engine.imaging.pyramid import Layer, Pyramid
+from engine.imaging.rects import Rect
+from engine.imaging.wall import Wall
+from engine.imaging.writing import write_restored
+from engine.projects.study import Study
+from engine.temples.reconstruction import HYPOTHETICAL
+
+PANEL, GAP, CAPTION, BANNER, COLUMNS = 720, 16, 44, 110, 3
+CAPTIONS = {"ruin": "The ruin", "truth": "The complete temple"}
+INK, WARNING = "#2a2622", "#a8482a"
+
+
+def write_sheet(study: Study, path: Path) -> None:
+    pictures = {label: _shown(fill, study.frame) for label, fill in study.panels.items()}
+    width, height = max(pictures["ruin"].width, PANEL * 3 // 4), pictures["ruin"].height
+    across, down = width + GAP, height + CAPTION + GAP
+    sheet = Image.new("RGB", (GAP + COLUMNS * across, BANNER + 2 * down), "white")
+    pen = ImageDraw.Draw(sheet)
+    pen.text((GAP, GAP), HYPOTHETICAL.capitalize(), WARNING, font_size=44)
+    note = f"Made by neural networks in Intonaco {__version__}. It is not evidence of what stood."
+    pen.text((GAP, 72), note, INK, font_size=22)
+    for place, (label, picture) in enumerate(pictures.items()):
+        left, top = GAP + place % COLUMNS * across, BANNER + place // COLUMNS * down
+        sheet.paste(picture, (left, top))
+        caption = CAPTIONS.get(label, f"{label}: {HYPOTHETICAL}")
+        pen.text((left, top + height + 8), caption, INK, font_size=24)
+    provenance = Provenance(tuple(r.method for r in study.results.values()), (), (HYPOTHETICAL,))
+    write_restored(Fill(Wall.from_array(np.asarray(sheet)), {}, provenance), path)
+
+
+def _shown(fill: Fill, frame: Rect) -> Image.Image:
+    layer = Layer(lambda rect: fill.read(rect.moved(frame.left, frame.top)), lambda rect: True)
+    reduced = Pyramid(frame.moved(-frame.left, -frame.top)).overview(layer, 2 * PANEL)
+    return ImageOps.contain(Image.fromarray(fill.wall.colour.to_srgb(reduced)), (PANEL, PANEL))

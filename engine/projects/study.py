@@ -1,0 +1,103 @@
+"""An architect's study of one ruin: its four reconstructions, side by side."""
+
+import random
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import reduce
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from engine.datasets.doric.cameras import perspective_of
+from engine.datasets.doric.order import Plan
+from engine.datasets.doric.renderer import render
+from engine.datasets.doric.site import Site
+from engine.errors import InputError
+from engine.evaluation.ratings import Opinion, Panel, Rating
+from engine.evaluation.temple_scores import temple_scores
+from engine.imaging.fill import Fill
+from engine.imaging.provenance import Method
+from engine.imaging.pyramid import Pyramid
+from engine.imaging.rects import Rect
+from engine.imaging.wall import Wall
+from engine.networks.blueprints import ACTIVATIONS
+from engine.networks.catalogue import variant
+from engine.projects.edits import Brush, Record
+from engine.projects.history import History, Version
+from engine.temples.reconstruction import reconstruction_of
+
+RENDER_SIDE = 512
+SMALLEST_CROP = 32
+LETTERS = "ABCD"
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    ruin: Wall
+    complete: Wall | None = None
+
+    @staticmethod
+    def built(seed: int, plan: Plan, degree: int, bearing: int) -> "Subject":
+        site = Site(seed, plan)
+        ruin, complete = (render(site, d, [bearing], RENDER_SIDE)[0] for d in (degree, 0))
+        name = f"{plan}-{seed}-degree{degree}-{bearing}-{perspective_of(bearing)}"
+        return Subject(name, Wall.from_array(ruin), Wall.from_array(complete))
+
+
+class Framing(Record):
+    """What the architect has drawn."""
+
+    crop: Rect | None = None  # the part that the generators see
+    kept: Annotated[tuple[Brush, ...], Field(max_length=500)] = ()  # strokes that lock the picture
+
+
+class Result(NamedTuple):
+    fill: Fill
+    method: Method
+    seconds: float
+    scores: dict[str, float]  # where the truth is known
+
+
+class Study:
+    """A `blind` study shuffles its panels, and calls them by letters."""
+
+    def __init__(self, subject: Subject, framing: Framing, blind: bool = False) -> None:
+        self.subject, self.blind, bounds = subject, blind, subject.ruin.bounds
+        self.frame = (framing.crop or bounds) & bounds
+        if framing.crop and min(self.frame.shape) < SMALLEST_CROP:
+            raise InputError(f"A crop needs at least {SMALLEST_CROP} px of the picture each way.")
+        self.kept: Version = reduce(History.after, framing.kept, History()).version
+        self.pyramid = Pyramid(bounds)
+        order = random.sample(ACTIVATIONS, len(ACTIVATIONS)) if blind else ACTIVATIONS
+        labels = LETTERS if blind else ACTIVATIONS
+        self.results = {label: self._result(a) for label, a in zip(labels, order, strict=True)}
+        self.panels = {"ruin": Fill(subject.ruin, {})}
+        self.panels |= {label: result.fill for label, result in self.results.items()}
+        if subject.complete:
+            self.panels["truth"] = Fill(subject.complete, {})
+
+    def rating(self, rater: str, opinions: dict[str, Opinion]) -> Rating:
+        if not self.blind or opinions.keys() != self.results.keys():
+            raise InputError("A review rates each panel of a blind study.")
+        panels = [
+            Panel(
+                **dict(opinions[label]),
+                **result.method._asdict(),
+                masked_ssim=result.scores.get("masked_ssim"),
+            )
+            for label, result in self.results.items()
+        ]
+        return Rating(rater=rater, ruin=self.subject.name, time=datetime.now(UTC), panels=panels)
+
+    def _result(self, activation: str) -> Result:
+        ruin, complete, started = self.subject.ruin, self.subject.complete, time.perf_counter()
+        reconstruction = reconstruction_of(ruin.cropped(self.frame), variant("temples", activation))
+        fill = reconstruction.over(ruin, self.frame, self.kept.marks)
+        seconds, scores = time.perf_counter() - started, {}
+        if complete:
+            rebuilt, before, truth = (each.read(self.frame) for each in (fill, ruin, complete))
+            scores = temple_scores(rebuilt, before, truth)
+            scores["gain"] = scores["ssim"] - temple_scores(before, before, truth)["ssim"]
+        return Result(fill, reconstruction.method, seconds, scores)

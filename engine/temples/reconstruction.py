@@ -1,0 +1,96 @@
+"""A generator's small answer, laid over a picture of any size."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from engine.errors import InputError
+from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.marks import LOCKED, Marks
+from engine.imaging.provenance import Method, Provenance
+from engine.imaging.pyramid import srgb_overview
+from engine.imaging.raster import dilate, resampled, rounded, squared
+from engine.imaging.rects import Pixels, Rect
+from engine.imaging.wall import Wall
+from engine.networks.catalogue import method_of, weights_of
+from engine.networks.devices import gpu_memory
+from engine.networks.pix2pix import Pix2Pix
+from engine.networks.tensors import as_array, as_tensor
+from engine.networks.weights import load_generator
+
+HYPOTHETICAL = "hypothetical reconstruction"
+FAINTEST = 0.15  # the opacity below which the picture is kept exactly
+CONVINCED, CONVINCING_SHARE = 0.85, 0.0005  # an addition needs this opacity over this much
+SUREST = 12.0  # logits are cut to this, so that they can be interpolated
+OVERVIEW = 1024
+Infer = Callable[[Pixels, str], Pixels]  # runs a model on a square, perhaps in another process
+
+
+@dataclass(frozen=True)
+class Reconstruction:
+    layer: Pixels  # float32: sRGB from 0 to 255, then the logits of its opacity
+    method: Method
+
+    def over(self, wall: Wall, frame: Rect | None = None, kept: Marks | None = None) -> Fill:
+        """`frame` is the part of `wall` that was reconstructed. What `kept` locks stays."""
+        frame, kept = frame or wall.bounds, kept or Marks()
+        colour, shelf, tiles = wall.colour, Shelf(), {}
+        scales = np.divide(self.layer.shape[:2], frame.shape)[::-1]
+        for tile in (tile & wall.bounds for tile in frame.tiles()):
+            layer = resampled(self.layer, scales, tile.moved(-frame.left, -frame.top))
+            opacity = (_sigmoid(layer[..., 3]) - FAINTEST) / (1 - FAINTEST)
+            added = np.zeros(tile.shape, np.bool_)
+            added[(frame & tile).within(tile)] = True
+            added &= (opacity > 0) & ~kept.read(tile, [LOCKED])
+            if added.any():
+                own = wall.read(tile)[added, : colour.channels]
+                paint = colour.from_srgb(layer[added, :3].clip(0, 255))
+                values = own + opacity[added, None] * (paint - own)
+                tiles[tile] = FilledTile(shelf, added, rounded(values, colour.dtype))
+        return Fill(wall, tiles, Provenance((self.method,), (), (HYPOTHETICAL,)))
+
+
+@gpu_memory()
+@torch.inference_mode()
+def inferred(generator: Pix2Pix, square: Pixels) -> Pixels:
+    paint, gate = generator(as_tensor(square, 1, generator.head.weight.device))
+    return as_array(torch.cat([paint * 255, gate.clamp(-SUREST, SUREST)], dim=1), square.shape)
+
+
+def infer(square: Pixels, model: str) -> Pixels:
+    return inferred(generator_of(model), square)
+
+
+def reconstruction_of(ruin: Wall, model: str | Path, infer: Infer = infer) -> Reconstruction:
+    square, place = squared(srgb_overview(ruin, OVERVIEW), generator_of(model).side)
+    layer = infer(square, str(model))
+    layer[~_convincing(_sigmoid(layer[..., 3])), 3] = -SUREST
+    return Reconstruction(layer[place.within(Rect(0, 0, 0, 0))].copy(), method_of(model))
+
+
+def _sigmoid(logits: Pixels) -> Pixels:
+    return 1 / (1 + np.exp(-logits))
+
+
+def _convincing(opacity: Pixels) -> Pixels:
+    """A patch of which the generator is nowhere sure is a ghost, and is left out whole."""
+    _, labels = cv2.connectedComponents((opacity > FAINTEST).view(np.uint8))
+    sure = np.bincount(labels[opacity > CONVINCED])
+    return dilate(np.isin(labels, np.flatnonzero(sure > CONVINCING_SHARE * opacity.size)), 2)
+
+
+def generator_of(model: str | Path) -> Pix2Pix:
+    weights = weights_of(model)
+    if weights is None:
+        raise InputError(f"{model} fills murals, and cannot reconstruct a temple.")
+    return _generator(weights.resolve(), weights.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _generator(weights: Path, modified: int) -> Pix2Pix:
+    return load_generator(weights, Pix2Pix)

@@ -1,0 +1,95 @@
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from engine.imaging.marks import LOCKED, PROPOSED
+from engine.imaging.outlines import Bitmap
+from engine.projects.archive import read_archive, write_archive
+from engine.projects.edits import (
+    FIRST_CLASS,
+    Brush,
+    Command,
+    GuideLine,
+    Proposal,
+    Recolour,
+    SourceArea,
+    Withdraw,
+)
+from engine.projects.exports import export
+from engine.projects.history import packed_tiles
+from engine.projects.workbench import Workbench
+from tests.xmp import xmp_of
+
+GUIDE = GuideLine(points=[(480, 100), (560, 100)], radius=3, colour="#102030")
+SOURCE = SourceArea(loss=(100, 300), paint=(300, 300), mirror="left-right")
+RECOLOUR = Recolour(
+    area=[(50, 450), (200, 450), (200, 560)], sample=[(400, 20), (460, 20), (460, 90)]
+)
+
+
+def pixels(bench):
+    return bench.fill(bench.project.history.version).read(bench.project.wall.bounds)
+
+
+def test_steering_step_by_step_is_as_replayed_and_can_be_withdrawn(project, tmp_path):
+    for centre in [(520, 100), (100, 300)]:
+        project.apply(Brush(points=[centre], radius=30, adds=(FIRST_CLASS,)))
+    bench = Workbench(project)
+    states = [pixels(bench)]
+    for steer in (GUIDE, SOURCE, RECOLOUR):
+        project.apply(steer)
+        states.append(pixels(bench))
+        assert (states[-1] != states[-2]).any()
+    write_archive(project, tmp_path / "saved")
+    assert (
+        pixels(Workbench(read_archive(tmp_path / "saved", tmp_path / "copy"))) == states[-1]
+    ).all()
+    for steer in (GUIDE, SOURCE, RECOLOUR):
+        project.apply(Withdraw(steer=steer))
+    assert (pixels(bench) == states[0]).all()
+
+
+def test_recolouring_is_recorded_apart_and_spares_locks(project, tmp_path):
+    project.apply(RECOLOUR)
+    project.apply(Brush(points=[(180, 480)], radius=10, adds=(LOCKED,)))
+    bench = Workbench(project)
+    files = {
+        kind: export(bench, kind, tmp_path)[0]
+        for kind in ("restored", "mask", "recoloured", "report")
+    }
+    restored, filled, recoloured = (np.asarray(Image.open(files[k])) for k in list(files)[:3])
+    changed = (restored != project.wall.read(project.wall.bounds)).any(axis=2)
+    assert changed.any() and (changed <= (recoloured > 0)).all()
+    assert not filled.any() and not recoloured[480, 180]
+    assert f"recoloured</b></td><td>{np.count_nonzero(recoloured)}<" in files["report"].read_text(
+        "utf-8"
+    )
+    assert b"recolouring" in xmp_of(files["restored"])
+
+
+def test_a_proposal_is_not_restored_until_it_is_accepted(project):
+    bench, bounds = Workbench(project), project.wall.bounds
+    wide, narrow = (packed_tiles(Bitmap.from_array(np.ones((n, n), bool))) for n in (40, 10))
+    for tiles in (wide, narrow):
+        project.apply(Proposal(tiles=tiles))
+    version = project.history.version
+    assert version.proposing and version.marks.read(bounds, [PROPOSED]).sum() == 100
+    assert bench.fill(version).area == 0
+    project.apply(Proposal(tiles=narrow, accepted_as=FIRST_CLASS))
+    assert not project.history.version.proposing
+    assert bench.fill(project.history.version).area == 100
+    project.apply(Command(kind="undo"))
+    assert project.history.version.proposing
+
+
+def test_a_format_2_project_opens_whole(tmp_path):
+    project = read_archive(Path(__file__).parents[2] / "stored/format-2.intonaco", tmp_path / "p")
+    version = project.history.version
+    assert [steer.kind for steer in version.steers] == ["guide", "source", "recolour"]
+    assert version.proposing
+    assert Workbench(project).fill(version).provenance.treatments == (
+        "guide lines",
+        "source area",
+        "recolouring",
+    )
