@@ -4,29 +4,77 @@ import os
 import threading
 from pathlib import Path
 
-import gradio as gr
+if os.environ.get("SPACES_ZERO_GPU"):  # first, because it must come before torch
+    from studio.hosting.zero_gpu import infer
+else:
+    from engine.temples.reconstruction import infer
 
+import gradio as gr
+from gradio.utils import get_upload_folder
+from starlette.middleware import Middleware
+
+from engine import limits
+from engine.files import home
 from engine.imaging.folders import pictures_in
 from engine.murals.api import warm_up
-from studio import murals
-from studio.canvas.server import STATIC, mount
+from studio.api import endpoints
+from studio.canvas.server import PREFIX, STATIC, mount
 from studio.canvas.visitors import Studio
+from studio.hosting.gate import Gate
+from studio.hosting.password import Password
+from studio.hosting.storage import Storage
+
+SPACE_EXAMPLES = Path("examples")
+API_CALLS_WAITING = 16
 
 
-def launch(port: int | None = None, examples: Path | None = None, browser: bool = False) -> None:
-    studio = Studio(
-        home=Path(os.environ.get("INTONACO_HOME") or Path.home() / "Intonaco"),
-        examples=[p for p in pictures_in(examples) if ".mask" not in p.name] if examples else [],
-        hosted="SPACE_ID" in os.environ,
+def canvas() -> None:
+    """Both tabs and what they share, inside one Gradio component."""
+    parts = (
+        (STATIC / f"{name}.html").read_text("utf-8") for name in ("murals", "temples", "shared")
     )
+    gr.HTML(
+        html_template=f'<div id="studio" hidden>{"".join(parts)}</div>',
+        js_on_load=f"import(`${{window.gradio_config.root}}{PREFIX}/static/main.js`)",
+        apply_default_css=False,
+    )
+
+
+def launch(
+    port: int | None = None,
+    examples: Path | None = None,
+    browser: bool = False,
+    host: str | None = None,
+) -> None:
+    """With a `host`, or on a Space, visitors are strangers."""
+    if "SPACE_ID" in os.environ:
+        host = host or os.environ.get("GRADIO_SERVER_NAME", "0.0.0.0")
+        examples = examples or (SPACE_EXAMPLES if SPACE_EXAMPLES.is_dir() else None)
+    # Gradio's cache is shared by all its apps unless it is given a folder.
+    os.environ["GRADIO_TEMP_DIR"] = str(home() / ".api")
+    storage = Storage(home() / "visitors", Path(get_upload_folder())) if host else None
+    offered = [p for p in pictures_in(examples) if ".mask" not in p.name] if examples else []
+    studio = Studio(home(), offered, storage)
+    if storage:
+        limits.current = limits.HOSTED
+        threading.Thread(target=storage.keep_sweeping, args=[studio.forget], daemon=True).start()
     threading.Thread(target=warm_up, daemon=True).start()
-    with gr.Blocks(title="Intonaco", fill_width=True, analytics_enabled=False) as page:
-        murals.tab()
-    page.launch(
-        server_name="0.0.0.0" if studio.hosted else "127.0.0.1",
+    with gr.Blocks(
+        title="Intonaco", fill_width=True, analytics_enabled=False, delete_cache=(900, 900)
+    ) as page:
+        canvas()
+        endpoints(infer)
+    password = os.environ.get("INTONACO_PASSWORD")
+    guards = [Middleware(Password, password)] if password else []
+    page.queue(max_size=API_CALLS_WAITING, api_open=False).launch(
+        server_name=host or "127.0.0.1",
         server_port=port,
-        inbrowser=browser,
-        app_kwargs={"routes": [mount(studio)]},
+        inbrowser=browser and not host,
+        app_kwargs={"routes": [mount(studio)], "middleware": [*guards, Middleware(Gate, storage)]},
+        ssr_mode=False if password else None,  # the renderer would answer before the password
+        share=False,
+        mcp_server=False,
+        enable_monitoring=False,
         theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         favicon_path=STATIC / "icon.svg",
         footer_links=[],

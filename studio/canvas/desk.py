@@ -3,17 +3,17 @@
 import tempfile
 import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from engine.caching import Recent
 from engine.imaging.fill import Fill
 from engine.imaging.pyramid import top_level
 from engine.progress import Progress
 from engine.projects.history import Version
 from engine.projects.project import Project
 from engine.projects.workbench import Workbench
+from studio.canvas.tiles import Tags
 
 
 class CancelledError(Exception):
@@ -37,7 +37,8 @@ class Desk:
         original = self.bench.original
         self.shown = Shown(Version(), original, original)
         self.compared = original  # the picture beside it
-        self.tags: Recent[Hashable, str] = Recent(1024)  # the ETags of tiles
+        self.contenders: dict[str, Fill] = {}  # by model
+        self.tags = Tags(1024)
         self.done: float | None = None
         self._turn = threading.Lock()
         self._cancellations = 0
@@ -88,10 +89,13 @@ class Desk:
             "alternatives": list(history.alternatives),
             "canUndo": history.undoable is not None,
             "canRedo": history.redoable is not None,
-            "marked": history.version.last is not None,
+            "marked": bool(history.version.last or history.version.steers),
+            "proposing": history.version.proposing,
+            "steers": [steer.model_dump() for steer in history.version.steers],
             "wasRestored": history.restored is not None,
             "upToDate": self.shown.version.finished_key == history.version.finished_key,
             "filled": self.shown.mimetic.area,
+            "altered": self.shown.finished.area,
             "notes": history.notes,
             "reference": (self.project.folder / "reference").exists(),
             "underlay": (self.project.folder / "underlay").exists(),

@@ -1,24 +1,26 @@
 """Routes that list, start and delete projects."""
 
 import hashlib
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from engine import limits
 from engine.datasets.ornament import DESIGNS
 from engine.errors import InputError
 from engine.evaluation.trials import CONJECTURE_WIDTH
 from engine.imaging.rects import Rect
 from engine.languages import Language, catalogue
 from engine.murals.finish_names import FINISHES
-from engine.networks.catalogue import MURAL_MODELS
+from engine.networks.catalogue import studio_models
 from engine.projects.edits import FIRST_CLASS
 from engine.projects.project import Project
 from engine.projects.simulation import example_project, simulated_project
 from studio.canvas.desk import Desk
 from studio.canvas.uploads import Upload
-from studio.canvas.visitors import OpenDesk, OwnLibrary, Studio, ThisStudio
+from studio.canvas.visitors import STORES, WORKS, OpenDesk, OwnLibrary, Studio, ThisStudio
 
 router = APIRouter()
 
@@ -33,10 +35,12 @@ def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
     return {
         "projects": [listing._asdict() for listing in library.recent()],
         "examples": list(_examples(studio)),
-        "models": MURAL_MODELS,
+        "models": studio_models(),
         "finishes": FINISHES,
         "firstClass": FIRST_CLASS,
         "conjectureWidth": CONJECTURE_WIDTH,
+        "limits": asdict(limits.current),
+        "idleHours": studio.storage and studio.storage.idle_hours,
     }
 
 
@@ -45,12 +49,12 @@ def translations(language: Language) -> dict[str, str]:
     return catalogue(language)
 
 
-@router.post("/projects")
+@router.post("/projects", dependencies=[STORES, WORKS])
 def add(studio: ThisStudio, library: OwnLibrary, upload: Upload) -> dict[str, Any]:
     return studio.seat(library.add(upload)).state()
 
 
-@router.post("/examples")
+@router.post("/examples", dependencies=[STORES, WORKS])
 def open_example(studio: ThisStudio, library: OwnLibrary, name: str) -> dict[str, Any]:
     """An example has one project, which is there again the next time."""
     if name not in _examples(studio):
@@ -67,7 +71,7 @@ def open_example(studio: ThisStudio, library: OwnLibrary, name: str) -> dict[str
     return studio.desks.get(folder, lambda: Desk(project())).state()
 
 
-@router.post("/projects/{project}/simulation")
+@router.post("/projects/{project}/simulation", dependencies=[STORES, WORKS])
 def simulate(
     studio: ThisStudio, library: OwnLibrary, desk: OpenDesk, view: Annotated[Rect, Body()]
 ) -> dict[str, Any]:
@@ -76,5 +80,5 @@ def simulate(
 
 @router.delete("/projects/{project}")
 def delete(studio: ThisStudio, library: OwnLibrary, project: str) -> None:
-    studio.desks.drop(lambda desk: desk.project.folder == library.folder(project))
+    studio.forget(library.folder(project))
     library.delete(project)

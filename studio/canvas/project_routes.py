@@ -1,27 +1,36 @@
-"""Routes that work on one project. Most answer with its new state."""
+"""Routes that change one project, and export it. Most answer with its new state."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import Field
 
 from engine.errors import InputError
-from engine.evaluation.trials import Trial
-from engine.imaging.formats import data_url
 from engine.imaging.marks import ACCEPTED, REVERTED
 from engine.imaging.masks import read_mask
+from engine.imaging.steering import Source
 from engine.languages import Language
 from engine.murals.finish_names import Finish
+from engine.murals.recolouring import check_recolouring
 from engine.projects import review
-from engine.projects.edits import Area, Coordinate, Entry, Layer, Record
+from engine.projects.edits import (
+    Area,
+    Coordinate,
+    Entry,
+    Layer,
+    Proposal,
+    Recolour,
+    Record,
+    SourceArea,
+)
 from engine.projects.exports import Export, export
-from engine.projects.history import packed_tiles
+from engine.projects.history import packed_tiles, recolouring
 from engine.projects.project import Companion
-from studio.canvas.tiles import TileRequest, View
 from studio.canvas.uploads import Upload
-from studio.canvas.visitors import OpenDesk
+from studio.canvas.visitors import STORES, WORKS, OpenDesk
 
 router = APIRouter(prefix="/projects/{project}")
 State = dict[str, Any]
@@ -38,15 +47,22 @@ def state(desk: OpenDesk) -> State:
     return desk.state()
 
 
-@router.post("/edits")
+@router.post("/edits", dependencies=[STORES])
 def edit(desk: OpenDesk, entry: Entry) -> State:
-    if isinstance(entry.edit, Area):
+    project, made = desk.project, entry.edit
+    if isinstance(made, Area | Proposal) and made.tiles:
         raise InputError("Areas come from a mask file or from a click on a loss.")
-    desk.project.apply(entry.edit, entry.id)
+    if isinstance(made, SourceArea):
+        project.history.version.marks.check_source(
+            Source(made.loss, made.paint), project.wall.bounds
+        )
+    if isinstance(made, Recolour):
+        check_recolouring(recolouring(made), desk.bench.original)
+    project.apply(made, entry.id)
     return desk.state()
 
 
-@router.post("/mask")
+@router.post("/mask", dependencies=[STORES, WORKS])
 def import_mask(
     desk: OpenDesk, upload: Upload, layer: Layer, invert: bool = False, insist: bool = False
 ) -> State:
@@ -55,7 +71,7 @@ def import_mask(
     return desk.state()
 
 
-@router.post("/companions/{role}")
+@router.post("/companions/{role}", dependencies=[STORES, WORKS])
 def attach(desk: OpenDesk, role: Companion, upload: Upload) -> State:
     desk.project.attach(role, upload)
     return desk.state()
@@ -67,7 +83,7 @@ def detach(desk: OpenDesk, role: Companion) -> State:
     return desk.state()
 
 
-@router.post("/losses/{decision}")
+@router.post("/losses/{decision}", dependencies=[STORES, WORKS])
 def decide(
     desk: OpenDesk, decision: Literal["accept", "revert", "reopen", "finish"], click: Click
 ) -> State:
@@ -87,13 +103,13 @@ def decide(
     return desk.state()
 
 
-@router.post("/fill")
+@router.post("/fill", dependencies=[WORKS])
 def fill(desk: OpenDesk) -> State:
     desk.restore()
     return desk.state()
 
 
-@router.post("/comparison")
+@router.post("/comparison", dependencies=[WORKS])
 def compare(desk: OpenDesk, alternative: str | None = None) -> State:
     desk.compare(alternative)
     return desk.state()
@@ -117,29 +133,12 @@ def extents(desk: OpenDesk) -> dict[str, Any]:
     }
 
 
-@router.get("/assessment")
-def assessment(desk: OpenDesk) -> dict[str, Any]:
-    shown, reference = desk.shown, desk.project.companion("reference")
-    truth, trials, conjecture = desk.bench.assessment(shown.version, shown.mimetic)
-    return {
-        "truth": truth and truth._asdict(),
-        "referenceRefused": reference is not None and truth is None,
-        "trials": [_described(trial) for trial in trials],
-        "conjecture": conjecture,
-    }
-
-
-def _described(trial: Trial) -> dict[str, Any]:
-    return {
-        "pictures": [data_url(picture) for picture in trial.pictures()],
-        "scores": trial.scores._asdict(),
-        "telea": trial.telea._asdict(),
-    }
-
-
-@router.post("/exports/{kind}")
+@router.post("/exports/{kind}", dependencies=[WORKS])
 def make_export(desk: OpenDesk, kind: Export, language: Language = "en") -> dict[str, Any]:
     with desk.working() as progress:
+        for earlier in Path(desk.downloads.name).iterdir():
+            with suppress(OSError):  # on Windows, while it is still being sent
+                earlier.unlink()
         path, lost = export(desk.bench, kind, Path(desk.downloads.name), language, progress)
     return {"name": path.name, "lost": lost}
 
@@ -150,19 +149,3 @@ def download(desk: OpenDesk, name: str) -> FileResponse:
         if path.name == name:
             return FileResponse(path, filename=name, headers={"Cache-Control": "no-store"})
     raise InputError("That download has expired; export it again.")
-
-
-@router.get("/tiles/{view}")
-def tile(
-    desk: OpenDesk,
-    view: View,
-    level: Annotated[int, Query(ge=0, le=24)],
-    column: int,
-    row: int,
-    if_none_match: Annotated[str | None, Header()] = None,
-) -> Response:
-    request = TileRequest(desk, view, level, column, row)
-    headers = {"ETag": request.tag, "Cache-Control": "no-store"}
-    if if_none_match == request.tag:
-        return Response(status_code=304, headers=headers)
-    return Response(request.png(), media_type="image/png", headers=headers)

@@ -10,7 +10,7 @@ from starlette.routing import Mount
 from xstatic.pkg import leaflet
 
 from engine.errors import InputError, MostlyDamageError
-from studio.canvas import library_routes, project_routes
+from studio.canvas import finding_routes, library_routes, project_routes, temple_routes, view_routes
 from studio.canvas.desk import CancelledError
 from studio.canvas.visitors import Studio
 
@@ -23,7 +23,7 @@ def mount(studio: Studio) -> Mount:
     app.state.studio = studio
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/leaflet", StaticFiles(directory=leaflet.BASE_DIR))
-    for routes in (library_routes, project_routes):
+    for routes in (library_routes, project_routes, finding_routes, view_routes, temple_routes):
         app.include_router(routes.router, prefix="/visitors/{visitor}")
     for kind in (InputError, CancelledError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _explain)
@@ -35,7 +35,8 @@ def _explain(request: Request, error: Exception) -> JSONResponse:
         case CancelledError():
             return JSONResponse({"detail": "Cancelled."}, 409)
         case OSError():  # the page keeps an edit and sends it again after any 5xx
-            return JSONResponse({"detail": f"The disk refused: {error.strerror}."}, 507)
+            advice = "Free some space; what was saved is kept."
+            return JSONResponse({"detail": f"The disk refused: {error.strerror}. {advice}"}, 507)
         case RequestValidationError():
             first = error.errors()[0]
             return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}."}, 422)

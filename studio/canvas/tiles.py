@@ -1,68 +1,55 @@
-"""What each layer of the canvas shows."""
+"""A layer's tiles, as answers to the browser."""
 
 import secrets
-from typing import Literal
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from fastapi import Depends, Header, Query, Response
 
+from engine.caching import Recent
 from engine.errors import InputError
 from engine.imaging.fill import Fill
 from engine.imaging.formats import encode
-from engine.imaging.pyramid import Layer
+from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.raster import rounded
-from engine.imaging.rects import TILE, Rect
+from engine.imaging.rects import TILE, Pixels, Rect
 from engine.imaging.wall import Wall
-from engine.projects import overlays
-from studio.canvas.desk import Desk
+from engine.projects.overlays import straightened
 
-View = Literal[
-    "original", "restored", "compared", "underlay", "marks", "pending", "added", "uncertainty"
-]
+Tags = Recent[Hashable, str]  # the ETags of tiles
 
 
+@dataclass(frozen=True)
 class TileRequest:
-    """Its `tag` is known before anything is drawn, so an unchanged tile costs nothing."""
+    level: Annotated[int, Query(ge=0, le=24)]
+    column: int
+    row: int
+    if_none_match: Annotated[str | None, Header()] = None
 
-    def __init__(self, desk: Desk, view: View, level: int, column: int, row: int) -> None:
-        self.pyramid, self.level = desk.bench.pyramid, level
-        self.tile = Rect(column, row, column + 1, row + 1).enlarged(TILE)
-        if not self.tile.meets(self.pyramid.bounds.reduced(2**level)):
+    def answer(self, shown: Fill | Layer, pyramid: Pyramid, tags: Tags) -> Response:
+        """Of a picture or an overlay. The tag needs no drawing, so an unchanged tile is free."""
+        tile = Rect(self.column, self.row, self.column + 1, self.row + 1).enlarged(TILE)
+        if not tile.meets(pyramid.bounds.reduced(2**self.level)):
             raise InputError("That tile lies outside the picture.")
-        self.layer, self.wall = _layer(desk, view)
-        key = level, self.tile, self.pyramid.state(self.layer, level, self.tile)
-        self.tag = desk.tags.get(key, lambda: f'"{secrets.token_hex(8)}"')
-
-    def png(self) -> bytes:
-        pixels = self.pyramid.tile(self.layer, self.level, self.tile)
-        if self.wall is None:
-            return encode(overlays.straightened(pixels))
-        colour = self.wall.colour
-        shown = colour.to_srgb(pixels)
-        if self.wall.has_alpha:
-            shown = np.dstack(
-                [shown, rounded(pixels[..., colour.channels] * (255 / colour.peak), np.uint8)]
-            )
-        return encode(shown)
+        layer = Layer.of(shown) if isinstance(shown, Fill) else shown
+        key = self.level, tile, pyramid.state(layer, self.level, tile)
+        tag = tags.get(key, lambda: f'"{secrets.token_hex(8)}"')
+        headers = {"ETag": tag, "Cache-Control": "no-store"}
+        if self.if_none_match == tag:
+            return Response(status_code=304, headers=headers)
+        pixels = pyramid.tile(layer, self.level, tile)
+        srgb = _on_screen(shown.wall, pixels) if isinstance(shown, Fill) else straightened(pixels)
+        return Response(encode(srgb), media_type="image/png", headers=headers)
 
 
-def _layer(desk: Desk, view: View) -> tuple[Layer, Wall | None]:
-    """A picture comes with its wall, and an overlay with None."""
-    version, shown = desk.project.history.version, desk.shown
-    match view:
-        case "marks":
-            return overlays.marks_overlay(version), None
-        case "pending":
-            return overlays.marks_overlay(version, waiting_for=shown.mimetic), None
-        case "added":
-            return overlays.added_overlay(shown.mimetic), None
-        case "uncertainty":
-            return overlays.uncertainty_overlay(shown.mimetic), None
-        case "underlay":
-            fill = Fill(desk.project.companion("underlay") or desk.project.wall, {})
-        case _:
-            fill = {
-                "original": desk.bench.original,
-                "restored": shown.finished,
-                "compared": desk.compared,
-            }[view]
-    return Layer.of(fill), fill.wall
+WantedTile = Annotated[TileRequest, Depends()]
+
+
+def _on_screen(wall: Wall, pixels: Pixels) -> Pixels:
+    colour = wall.colour
+    if not wall.has_alpha:
+        return colour.to_srgb(pixels)
+    opacity = rounded(pixels[..., colour.channels] * (255 / colour.peak), np.uint8)
+    return np.dstack([colour.to_srgb(pixels), opacity])

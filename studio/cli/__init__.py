@@ -5,17 +5,23 @@ import sys
 import typer
 
 from engine.errors import InputError
-from studio.cli import evaluate, models, projects, restore, serve, train
+from studio.cli import detect, evaluate, models, projects, restore, serve, temples, train
 from studio.cli.console import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve.serve)
 for command in (
     restore.restore,
+    detect.detect,
+    temples.reconstruct,
+    temples.render_temples,
     projects.replay,
     projects.report,
     models.models,
+    models.publish,
+    serve.publish_space,
     train.train,
+    train.search,
     train.pack,
 ):
     app.command()(command)

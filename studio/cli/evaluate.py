@@ -1,15 +1,21 @@
 """`intonaco evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.errors import InputError
 from engine.imaging.folders import Pairing
-from engine.networks.catalogue import MURAL_MODELS, weights_of
+from engine.networks.catalogue import MURAL_MODELS, TEMPLE_MODELS, weights_of
 from studio.cli.console import announce, complain, print_table, progress_bar
 from studio.cli.restore import InvertMask
+
+if TYPE_CHECKING:
+    from engine.evaluation.lpips import Lpips
+
+Models = Annotated[list[str] | None, typer.Option(help="Repeat it for several; all by default.")]
+WithLpips = Annotated[bool, typer.Option(help="LPIPS downloads VGG-16 the first time.")]
 
 app = typer.Typer(help="Score models where the truth is known.", no_args_is_help=True)
 
@@ -23,25 +29,18 @@ def murals(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A folder for the contact sheet.")
     ] = Path("evaluation"),
-    model: Annotated[
-        list[str] | None, typer.Option(help="Repeat it for several; all by default.")
-    ] = None,
+    model: Models = None,
     invert_mask: InvertMask = False,
-    lpips: Annotated[bool, typer.Option(help="LPIPS downloads VGG-16 the first time.")] = True,
+    lpips: WithLpips = True,
 ) -> None:
     """Hide the masked pixels, restore them, and print scores by model and damage share."""
     pairing, models = Pairing(pictures, masks), model or list(MURAL_MODELS)
     for name in models:
         weights_of(name)  # an unknown model is refused before any work
 
-    from engine.evaluation.lpips import Lpips
     from engine.evaluation.table import score_case, summary, write_contact_sheet
 
-    perceptual, cases = None, []
-    try:
-        perceptual = Lpips.pretrained() if lpips else None
-    except InputError as error:
-        complain(error)
+    perceptual, cases = _perceptual(lpips), []
     with progress_bar("Scoring") as progress:
         for done, picture in enumerate(pairing.pictures):
             progress(done / len(pairing.pictures))
@@ -56,3 +55,34 @@ def murals(
     print_table(summary(cases))
     write_contact_sheet(cases, output / "contact-sheet.png")
     announce(output / "contact-sheet.png")
+
+
+@app.command()
+def temples(
+    renders: Annotated[Path, typer.Argument(help="A folder like those of `render-temples`.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A folder for the tables and the plot.")
+    ] = Path("evaluation"),
+    model: Models = None,
+    lpips: WithLpips = True,
+) -> None:
+    """Reconstruct every ruin, and print the temple paper's tables 2 to 5."""
+    from engine.evaluation.temple_tables import evaluate_temples
+
+    with progress_bar("Scoring") as progress:
+        tables = evaluate_temples(
+            renders, model or TEMPLE_MODELS, _perceptual(lpips), complain, progress
+        )
+    typer.echo(tables.markdown())
+    for path in tables.write(output):
+        announce(path)
+
+
+def _perceptual(wanted: bool) -> "Lpips | None":
+    from engine.evaluation.lpips import Lpips
+
+    try:
+        return Lpips.pretrained() if wanted else None
+    except InputError as error:
+        complain(error)
+        return None

@@ -1,62 +1,117 @@
-"""`intonaco train` and `intonaco pack`."""
+"""`intonaco train`, `search` and `pack`."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from engine.errors import InputError
-from engine.training.recipes import RECIPES
-from studio.cli.console import announce, complain, progress_bar
+from engine.networks.blueprints import Activation
+from engine.networks.catalogue import FAMILIES, adopt, variant
+from engine.training.recipes import RECIPES, Ablation, recipe_named
+from studio.cli.console import announce, complain, print_table, progress_bar
+
+Data = Annotated[Path, typer.Option(help="A folder of pictures, or a file from `intonaco pack`.")]
+Run = Annotated[
+    Path, typer.Option("--output", "-o", help="The run's folder; a run there is resumed.")
+]
+Steps = Annotated[int | None, typer.Option(min=1, help="Stretch or shrink the whole schedule.")]
+Masks = Annotated[
+    list[Path] | None,
+    typer.Option(help="A folder of masks to hide paint under, in place of generated ones."),
+]
+Damage = Annotated[
+    Path | None,
+    typer.Option(help="Masks of the pictures' real damage, by stem; it is then never learned."),
+]
 
 
 def pack(
     folder: Annotated[Path, typer.Argument(help="Pictures, in any subfolders.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A .safetensors file.")],
+    masks: Masks = None,
+    damage: Damage = None,
+    temples: Annotated[
+        int | None, typer.Option(min=64, metavar="PX", help="Pack views of temples, at this size.")
+    ] = None,
 ) -> None:
     """Gather pictures into one file, to train on a machine that has no libvips."""
-    from engine.datasets.packing import write_pack
+    from engine.datasets.packing import pack_murals, pack_temples
 
     if output.suffix != ".safetensors":
         raise InputError(f"{output.name} must end in .safetensors.")
-    typer.echo(f"Packed {write_pack(folder, output, complain)} pictures into {output}")
+    if temples:
+        typer.echo(f"Packed {pack_temples(folder, output, complain, temples)} views into {output}")
+    else:
+        count = pack_murals(folder, output, complain, masks or (), damage)
+        typer.echo(f"Packed {count} pictures into {output}")
 
 
 def train(
     recipe: Annotated[str, typer.Argument(help=f"One of: {', '.join(RECIPES)}.")],
-    data: Annotated[
-        Path, typer.Option(help="A folder of pictures, or a file from `intonaco pack`.")
-    ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="The run's folder; a run there is resumed.")
-    ],
+    data: Data,
+    output: Run,
+    activation: Annotated[Activation | None, typer.Option(help="The decoder's.")] = None,
     minutes: Annotated[
         float | None, typer.Option(min=0, help="Save and stop after this long.")
     ] = None,
-    steps: Annotated[
-        int | None, typer.Option(min=1, help="Stretch or shrink the whole schedule.")
+    steps: Steps = None,
+    start: Annotated[
+        str | None, typer.Option("--from", help="A shipped model or weights file to start from.")
     ] = None,
+    masks: Masks = None,
+    damage: Damage = None,
+    without: Annotated[Ablation | None, typer.Option(help="The mural paper's ablations.")] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    batch: Annotated[
+        int | None, typer.Option(min=2, help="Pictures a step, in each process.")
+    ] = None,
+    vgg: Annotated[str | None, typer.Option(help="A timm VGG, such as vgg16.tv_in1k.")] = None,
 ) -> None:
-    """Train a generator."""
-    if recipe not in RECIPES:
-        raise InputError(f"There is no recipe named {recipe}; choose from {', '.join(RECIPES)}.")
-    chosen = RECIPES[recipe]
-    if steps:
-        chosen = replace(chosen, steps=steps, warm_up=chosen.warm_up * steps // chosen.steps)
-    if not data.is_file():
-        packed = output / "pack.safetensors"
-        if not (output / "checkpoint.pt").exists() or not packed.exists():
-            pack(data, packed)
-        data = packed
+    """Train a network. A mural generator then appears in the studio."""
+    chosen = recipe_named(
+        recipe,
+        activation=activation,
+        without=without,
+        steps=steps,
+        seed=seed,
+        batch_size=batch,
+        vgg=vgg,
+    )
 
-    from engine.training.loop import Trainer
-    from engine.training.murals import MuralGame
+    from engine.training.runs import packed, starting_weights, trainer_for
 
-    trainer = Trainer(MuralGame(chosen, data), chosen, output)
+    start = str(variant(start, activation)) if start in FAMILIES else start
+    weights = starting_weights(chosen, start) if start else None
+    pack = packed(chosen, data, output, masks or (), damage, complain)
+    trainer = trainer_for(chosen, pack, output, weights)
     with progress_bar(f"Training {recipe}") as progress:
         trainer.run(math.inf if minutes is None else minutes, progress)
     if trainer.accelerator.is_main_process:
-        typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}.")
+        losses = ", ".join(f"{name} {loss:.4g}" for name, loss in trainer.held_out_losses().items())
+        typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}. Held-out losses: {losses}.")
         announce(trainer.weights)
+        if chosen.generator.fills_murals:
+            typer.echo(f"In the studio it is {adopt(trainer.weights, output.resolve().name)}.")
+
+
+def search(
+    recipe: Annotated[Literal["temples", "temples-paper"], typer.Argument()],
+    data: Data,
+    output: Run,
+    activation: Annotated[Activation | None, typer.Option(help="The decoder's.")] = None,
+    steps: Steps = None,
+) -> None:
+    """Run the temple paper's grid of learning rate, batch, norm and optimiser."""
+    from engine.spreadsheets import write_csv
+    from engine.training.runs import packed
+    from engine.training.search import Outcome, grid_search
+
+    chosen = recipe_named(recipe, activation=activation, steps=steps)
+    pack = packed(chosen, data, output, on_skip=complain)
+    with progress_bar("Searching") as progress:
+        outcomes = sorted(grid_search(chosen, pack, output, progress), key=lambda o: o.held_out_l1)
+    print_table([Outcome._fields, *([*map(str, o[:-1]), f"{o[-1]:.4f}"] for o in outcomes)])
+    write_csv(output / "search.csv", Outcome._fields, outcomes)
+    announce(output / "search.csv")

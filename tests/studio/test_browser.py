@@ -6,45 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import engine
-
-
-def upload(page, kind, path):
-    with page.expect_file_chooser() as chooser:
-        page.click(f"[data-upload={kind}]")
-    chooser.value.set_files(path)
-
-
-def open_wall(page, path):
-    """At 100%, so that the middle of the stage is the middle of the wall, pixel for pixel."""
-    page.click("#open")
-    upload(page, "wall", path)
-    expect(page.locator("#name")).to_have_text(path.name)
-    page.click("#actual")
-
-
-def on_stage(page, x, y):
-    box = page.locator("#stage").bounding_box()
-    return box["x"] + box["width"] / 2 + x, box["y"] + box["height"] / 2 + y
-
-
-def drag(page, start, *rest):
-    page.mouse.move(*on_stage(page, *start))
-    page.mouse.down()
-    for point in rest:
-        page.mouse.move(*on_stage(page, *point), steps=5)
-    page.mouse.up()
-
-
-def download(page, kind, folder):
-    with page.expect_download() as started:
-        page.locator(f"[data-export={kind}]").first.click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
-
-
-def marked(page, folder):
-    return np.asarray(Image.open(download(page, "mask", folder))) > 0
+from tests.studio.gestures import download, drag, marked, on_stage, open_wall, upload
 
 
 def test_brush_restore_and_download(page, frieze, tmp_path):

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,12 @@ import pytest
 from PIL import Image
 
 import engine
+from engine.networks.blueprints import Blueprint
+from engine.networks.catalogue import own_models, studio_models
 from engine.projects.archive import write_archive
 from engine.projects.edits import FIRST_CLASS, Brush
 from engine.projects.project import Project
+from engine.training.recipes import RECIPES
 from studio.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -91,7 +95,49 @@ def test_evaluate_prints_a_table_and_draws_a_sheet(intonaco):
     assert code == 0
     assert ["swift", "0–10%", "2"] in rows
     assert ["telea", "all", "2"] in rows
-    assert Image.open("scores/contact-sheet.png").width == 5 * 256
+    assert Image.open("scores/contact-sheet.png").width == 9 * 256
+
+
+def test_detect_and_reconstruct_agree_with_python(intonaco, picture):
+    assert intonaco("detect walls -o found --sensitivity 0.9")[0] == 0
+    assert ((np.asarray(Image.open("found/b.png")) > 0) == engine.detect(picture, 0.9)).all()
+    assert "never overwritten" in intonaco("detect walls/a.png -o walls/a.png")[2]
+    assert intonaco("render-temples renders --temples 1 --views 1 --size 96")[0] == 0
+    (view,) = Path("renders").glob("*/*")
+    assert intonaco(f"reconstruct {view} -o rebuilt --activation swish")[0] == 0
+    expected = engine.reconstruct(np.asarray(Image.open(view / "degree3.png")), "swish")
+    assert (np.asarray(Image.open("rebuilt/degree3.png")) == expected).all()
+
+
+def test_temples_are_evaluated_and_searched(intonaco, renders, monkeypatch):
+    code, said, _ = intonaco(f"evaluate temples {renders} --no-lpips --model temples-relu -o out")
+    assert code == 0 and "Table 5." in said
+    assert len(Path("out/scores.csv").read_text().splitlines()) == 1 + 4 * 3 * 2
+    assert Image.open("out/gains.png").width > 500
+    tiny = replace(
+        RECIPES["temples"], generator=Blueprint("pix2pix", (2, 2), side=32), crop=32, augment=False
+    )
+    monkeypatch.setitem(RECIPES, "temples", tiny)
+    assert intonaco(f"search temples --data {renders} -o grid --steps 1")[0] == 0
+    rows = Path("grid/search.csv").read_text().splitlines()[1:]
+    assert len({row.rsplit(",", 1)[0] for row in rows}) == len(rows) == 16
+
+
+def test_own_walls_train_on_from_shipped_weights_and_reach_the_studio(
+    intonaco, untrained_vgg, picture, mask
+):
+    Path("walls/broken.jpg").write_text("no picture")
+    command = (
+        "train dunhuang --data walls --masks masks -o mine --steps 2 --batch 2 --activation mish"
+    )
+    assert "not built like" in intonaco(f"{command} --from swift")[2]
+    code, said, warned = intonaco(f"{command} --from dunhuang")
+    assert code == 0 and "Skipped: broken.jpg" in warned
+    (name,) = own_models()
+    assert name in said and name in studio_models()
+    ours, shipped = (engine.restore(picture, mask, m) for m in (name, "dunhuang-mish"))
+    assert 25 < engine.psnr(ours, shipped, mask) < 100
+    assert (ours == engine.restore(picture, mask, "mine/generator.safetensors")).all()
 
 
 def test_help_imports_nothing_heavy():
@@ -105,7 +151,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_training_imports_neither_gradio_nor_libvips():
-    modules = "sys, studio.cli, engine.training.loop, engine.training.murals"
+    modules = "sys, studio.cli, engine.training.runs, engine.training.search"
     check = f"import {modules}; print({{'gradio', 'pyvips'}} & set(sys.modules))"
     assert (
         subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip()

@@ -20,12 +20,9 @@ DAB = {
 
 
 @pytest.fixture
-def visit(tmp_path):
-    def visit(visitor="a", hosted=False):
-        app = Starlette(routes=[mount(Studio(tmp_path, [], hosted))])
-        return TestClient(app, base_url=f"http://127.0.0.1{PREFIX}/visitors/{visitor * 32}")
-
-    return visit
+def client(tmp_path):
+    app = Starlette(routes=[mount(Studio(tmp_path, []))])
+    return TestClient(app, base_url=f"http://127.0.0.1{PREFIX}/visitors/a")
 
 
 def add(client, image):
@@ -35,8 +32,8 @@ def add(client, image):
     )
 
 
-def test_tiles_are_colour_managed_and_sent_only_when_changed(visit, picture):
-    client, image = visit(), pyvips.Image.new_from_array(picture, interpretation="srgb")
+def test_tiles_are_colour_managed_and_sent_only_when_changed(client, picture):
+    image = pyvips.Image.new_from_array(picture, interpretation="srgb")
     project = add(client, image.icc_transform("p3", input_profile="srgb", depth=16))
     url = f"{project}/tiles/restored?level=0&column=0&row=0"
     first = client.get(url)
@@ -51,23 +48,7 @@ def test_tiles_are_colour_managed_and_sent_only_when_changed(visit, picture):
     assert client.get(url, headers=unchanged).status_code == 200
 
 
-def test_hosted_visitors_cannot_see_each_other(visit):
-    owner, stranger = visit("a", hosted=True), visit("b", hosted=True)
-    project = add(owner, pyvips.Image.black(9, 9))
-    assert len(owner.get("/library").json()["projects"]) == 1
-    assert stranger.get("/library").json()["projects"] == []
-    assert stranger.get(project).json()["detail"] == "There is no such project."
-
-
-@pytest.mark.parametrize(
-    "headers", [{"Host": "elsewhere.example"}, {"Sec-Fetch-Site": "cross-site"}]
-)
-def test_a_local_studio_answers_only_its_own_page(visit, headers):
-    assert visit().get("/library", headers=headers).status_code == 403
-
-
-def test_simulated_damage_gets_true_scores(visit, picture):
-    client = visit()
+def test_simulated_damage_gets_true_scores(client, picture):
     sound = add(client, pyvips.Image.new_from_array(picture, interpretation="srgb"))
     project = "/projects/" + client.post(f"{sound}/simulation", json=[0, 0, 999, 999]).json()["id"]
     client.post(f"{project}/edits", json={"id": "1", "edit": {"kind": "restore"}})

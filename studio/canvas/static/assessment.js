@@ -5,7 +5,7 @@ import { $, element } from "./dom.js";
 import { t } from "./language.js";
 import { on, projectPath, session } from "./session.js";
 
-const MEASURES = [["psnr", "PSNR, dB ↑", 1], ["ssim", "SSIM ↑", 2], ["ciede2000", "ΔE00 ↓", 1]];
+export const MEASURES = [["psnr", "PSNR, dB ↑", 1], ["ssim", "SSIM ↑", 2], ["ciede2000", "ΔE00 ↓", 1]];
 const PAUSE_MS = 1500; // in live mode, trials wait for the brush to rest
 
 let timer = null;
@@ -38,6 +38,7 @@ function describeTrials(trials) {
     element("div", { className: "trial" }, ...figures),
     table({ [t("This model")]: trials.map((each) => each.scores), Telea: trials.map((each) => each.telea) }),
     hint(t("The lost paint is unknown, so intact paint nearby was hidden under the same shapes and refilled. Placements: {0}.", trials.length)),
+    hint(session.state.steers.some(({ kind }) => kind !== "recolour") ? t("Blind trials use no guide lines or source areas.") : ""),
   ];
 }
 

@@ -71,8 +71,10 @@ async function showAreas() {
 
 export function setUpClasses() {
   $("#map-panel").ontoggle = showAreas;
-  $("#scale").onchange = ({ target }) =>
-    target.reportValidity() ? configure(() => ({ pixels_per_cm: target.valueAsNumber || null })) : undefined;
+  $("#scale").onchange = ({ target }) => {
+    const scale = { pixels_per_cm: target.valueAsNumber || null };
+    return target.reportValidity() ? configure(() => scale) : undefined;
+  };
   $("#add-class").onclick = async () => {
     const added = { id: `class-${randomId().slice(0, 12)}`, name: t("new class"), colour: `#${randomId().slice(0, 6)}` };
     await configure(({ classes }) => ({ classes: [...classes, added] }));

@@ -47,7 +47,7 @@ async function detach(role) {
   role === "reference" ? assess() : show(view());
 }
 
-function pick(use) {
+export function pick(use) {
   $("#file").value = "";
   $("#file").onchange = ({ target: { files: [file] } }) => {
     notify("");
@@ -76,6 +76,6 @@ export function setUpFiles() {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    if (event.dataTransfer.files.length) UPLOADS.wall(event.dataTransfer.files[0]);
+    if (event.dataTransfer.files.length && !$("#murals").hidden) UPLOADS.wall(event.dataTransfer.files[0]);
   });
 }

@@ -12,7 +12,7 @@ function resize(by) {
 }
 
 function pressed(event) {
-  if (event.target.matches(TYPING) || $("dialog[open]")) return;
+  if (event.target.matches(TYPING) || $("dialog[open]") || $("#murals").hidden) return;
   const key = event.key.toLowerCase();
   // AltGr, which types the brackets on many keyboards, reports both Ctrl and Alt.
   if ((event.ctrlKey && !event.altKey) || event.metaKey) {

@@ -1,19 +1,23 @@
-// Starts the mural tab.
+// Starts the page.
 
 import { setUpAlternatives } from "./alternatives.js";
-import { request } from "./api.js";
+import { limitFiles, request } from "./api.js";
 import { setUpAssessment } from "./assessment.js";
 import { setUpClasses } from "./classes.js";
-import { $, element } from "./dom.js";
+import { setUpContest } from "./contest.js";
+import { $, all, element, press } from "./dom.js";
 import { setUpFiles } from "./files.js";
+import { setUpFinding } from "./finding.js";
 import { setUpKeys } from "./keys.js";
-import { language, setUpLanguage } from "./language.js";
+import { language, t, setUpLanguage } from "./language.js";
 import { openFirst, setUpLibrary } from "./library.js";
-import { setUpMessages } from "./messages.js";
+import { notify, setUpMessages } from "./messages.js";
 import { setUpNotes } from "./notes.js";
 import { setUpPointer } from "./pointer.js";
 import { setUpRestoring } from "./restoring.js";
 import { session } from "./session.js";
+import { setUpSteering } from "./steering.js";
+import { openTemples } from "./temples.js";
 import { setUpTools } from "./tools.js";
 import { setUpViewer } from "./viewer.js";
 
@@ -26,12 +30,24 @@ function setUpTheme() {
   $("#theme").onclick = () => (localStorage.intonacoTheme = classList.toggle("dark") ? "dark" : "light");
 }
 
-await Promise.all(["../leaflet/leaflet.css", "murals.css"].map(stylesheet));
+async function showTab(name) {
+  sessionStorage.intonacoTab = name;
+  for (const tab of all(".tab")) tab.hidden = tab.id !== name;
+  press("tab", name);
+  notify("");
+  $(`#${name} aside`).append($("footer"));
+  if (name === "temples") await openTemples();
+  else if (!session.state) await openFirst();
+}
+
+await Promise.all(["../leaflet/leaflet.css", "studio.css"].map(stylesheet));
 setUpLanguage(await request("GET", `/languages/${language}`));
 setUpTheme();
 document.querySelector("#studio").hidden = false;
 setUpMessages();
 session.catalogue = await request("GET", "/library");
+limitFiles(session.catalogue.limits.upload_bytes);
+$("#expiry").textContent = session.catalogue.idleHours ? t("Your work is kept for this browser alone, and deleted after {0} idle hours. Export what you want to keep.", session.catalogue.idleHours) : "";
 setUpViewer();
 setUpPointer();
 setUpTools();
@@ -39,8 +55,12 @@ setUpKeys();
 setUpClasses();
 setUpAssessment();
 setUpRestoring();
+setUpFinding();
+setUpSteering();
+setUpContest();
 setUpAlternatives();
 setUpNotes();
 setUpFiles();
 setUpLibrary();
-await openFirst();
+for (const each of all("[data-tab]")) each.onclick = () => showTab(each.dataset.tab);
+await showTab(sessionStorage.intonacoTab ?? "murals");

@@ -2,26 +2,27 @@
 
 import * as L from "../leaflet/leaflet-src.esm.js";
 import { $ } from "./dom.js";
+import { latLngs, pointOf } from "./maps.js";
+import { session } from "./session.js";
 import { TOOLS, layerColour, radius, tool } from "./tools.js";
 import { maps, refreshed, scale } from "./viewer.js";
 
 const [MIDDLE_BUTTON, RIGHT_BUTTON, PEN_ERASER] = [1, 2, 5];
-const MAX_POINTS = 20000;
 
 let gesture = null;
 
 /** Draws a gesture until the server's tiles show it. */
 class Trace {
-  constructor({ trace, colour = layerColour() }) {
+  constructor({ trace, colour = layerColour(), width = 2 * radius() }) {
     this.kind = trace;
     const style = { color: colour, opacity: 0.7, interactive: false, fill: trace === "loop", smoothFactor: 0 };
-    style.weight = trace === "stroke" ? 2 * radius() * scale() : 2;
+    style.weight = trace === "stroke" ? width * scale() : 2;
     this.lines = trace ? maps.map((map) => L.polyline([], style).addTo(map)) : [];
   }
 
   draw(points) {
     const shown = this.kind === "line" ? [points[0], points.at(-1)] : [points[0], ...points];
-    for (const line of this.lines) line.setLatLngs(shown.map(([x, y]) => [y, x]));
+    for (const line of this.lines) line.setLatLngs(latLngs(shown));
   }
 
   remove() {
@@ -29,8 +30,7 @@ class Trace {
   }
 }
 
-const rounded = ({ lat, lng }) => [lng, lat].map((value) => Math.round(value * 100) / 100);
-const wallPoint = (map, event) => rounded(map.mouseEventToLatLng(event));
+const wallPoint = (map, event) => pointOf(map.mouseEventToLatLng(event));
 
 export function abandonGesture() {
   gesture?.trace.remove();
@@ -51,7 +51,7 @@ function move(map, event) {
   moveCursor(event);
   if (gesture?.id !== event.pointerId) return;
   const [dx, dy] = [gesture.last.clientX - event.clientX, gesture.last.clientY - event.clientY];
-  if (Math.hypot(dx, dy) < 1.5 || gesture.points.length >= MAX_POINTS) return;
+  if (Math.hypot(dx, dy) < 1.5 || gesture.points.length >= session.catalogue.limits.stroke_points) return;
   gesture.last = event;
   if (gesture.used.pans) return map.panBy([dx, dy], { animate: false });
   gesture.points.push(wallPoint(map, event));
@@ -68,7 +68,7 @@ function pressEnter(map) {
 
 function followCentre(map) {
   if (gesture?.type !== "keyboard") return;
-  gesture.points.push(rounded(map.getCenter()));
+  gesture.points.push(pointOf(map.getCenter()));
   gesture.trace.draw(gesture.points);
 }
 

@@ -26,17 +26,30 @@ export async function restore() {
   await fill();
 }
 
-async function restoreAndShow() {
+export async function restoreAndShow() {
   notify("");
   await settled();
-  if (session.state.marked || session.state.filled) await restore();
-  if (!session.state.filled) return notify(t("There is nothing to fill. Brush over the damage in a class that is filled, outside locked zones."));
+  if (session.state.marked || session.state.altered) await restore();
+  if (!session.state.altered && session.state.proposing) return notify(t("Accept the proposal first: only marked damage is filled."));
+  if (!session.state.altered) return notify(t("There is nothing to fill. Brush over the damage in a class that is filled, outside locked zones."));
   if (view() === "marks") show($("#live").checked ? "restored" : "wipe");
 }
 
+/** A model that was trained since the page opened appears when the window is next in front. */
+function listModels() {
+  $("#model").replaceChildren(...Object.keys(session.catalogue.models).map((name) => element("option", {}, name)));
+  $("#model").value = session.state?.settings.model;
+}
+
 export function setUpRestoring() {
-  const { models, finishes } = session.catalogue;
-  $("#model").append(...Object.keys(models).map((name) => element("option", {}, name)));
+  const { finishes } = session.catalogue;
+  listModels();
+  addEventListener("focus", async () => {
+    const { models } = await request("GET", "/library").catch(() => session.catalogue);
+    if (Object.keys(models).join() === Object.keys(session.catalogue.models).join()) return;
+    session.catalogue.models = models;
+    listModels();
+  });
   for (const list of ["#finish", "#loss-finish"]) $(list).append(...finishes.map((value) => element("option", { value }, t(value))));
   for (const setting of ["model", "finish"]) {
     $(`#${setting}`).onchange = async ({ target: { value } }) => {
@@ -52,13 +65,13 @@ export function setUpRestoring() {
     return restore();
   };
   on("edited", (state) => $("#live").checked && !state.upToDate && restore());
-  on("revised", (state) => (state.filled || $("#live").checked) && !state.upToDate && restore());
+  on("revised", (state) => (state.altered || $("#live").checked) && !state.upToDate && restore());
   on("reviewed", (state) => state.wasRestored && restore());
   on("opened", (state) => state.wasRestored && fill());
   on("state", ({ settings, upToDate }) => {
     $("#model").value = settings.model;
     $("#finish").value = settings.finish;
-    $("#model-about").textContent = t(models[settings.model] ?? "");
+    $("#model-about").textContent = t(session.catalogue.models[settings.model] ?? "");
     $("#restore").classList.toggle("primary", !upToDate);
   });
 }

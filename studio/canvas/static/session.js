@@ -78,7 +78,7 @@ export const configure = (change) =>
 
 /** Wait for long work, with a progress bar once it has taken a moment. */
 export async function working(label, work, cancellable = true) {
-  const [bar, path] = [$("#busy progress"), session.state && projectPath("/progress")];
+  const [bar, path] = [$("#busy progress"), cancellable && projectPath("/progress")];
   let finished = false;
   jobs += 1;
   const poll = setInterval(async () => {

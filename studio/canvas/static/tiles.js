@@ -2,15 +2,14 @@
 
 import * as L from "../leaflet/leaflet-src.esm.js";
 import { address } from "./api.js";
-import { projectPath } from "./session.js";
 
 const TILE = 512;
 
 export const Tiles = L.GridLayer.extend({
-  initialize(view, state, options) {
+  initialize(path, state, options) {
     const bounds = [[0, 0], [state.height, state.width]];
     L.setOptions(this, { tileSize: TILE, bounds, minZoom: -Infinity, keepBuffer: 1, updateWhenIdle: false, ...options });
-    this.path = projectPath(`/tiles/${view}`);
+    this.path = path;
     this.topLevel = state.topLevel;
     this.canvases = new Map();
     this.on("tileunload", ({ tile }) => this.canvases.delete(tile));
@@ -24,7 +23,7 @@ export const Tiles = L.GridLayer.extend({
 
   createTile({ x, y, z }, done) {
     const canvas = Object.assign(document.createElement("canvas"), { width: TILE, height: TILE });
-    this.canvases.set(canvas, { url: address(this.path, { level: -z, column: x, row: y }), tag: "", asked: 0 });
+    this.canvases.set(canvas, { url: address(this.path, { ...this.options.query, level: -z, column: x, row: y }), tag: "", asked: 0 });
     this.load(canvas).then(() => done(null, canvas));
     return canvas;
   },

@@ -8,6 +8,7 @@ import { announce, configure, edit, on, projectPath, save, session } from "./ses
 import { scale } from "./viewer.js";
 
 const LOCKED = "locked";
+const PROPOSED = "proposed";
 const VERDICTS = ["accepted", "reverted"];
 const GROWTH = 2;
 const CLICK_REACH = 10; // screen pixels
@@ -16,13 +17,15 @@ export const radius = () => Math.max(2 ** $("#size").valueAsNumber / 2, 0.71);
 export const layer = () => $("[name=layer]:checked").value;
 export const layerColour = () => session.state.settings.classes.find(({ id }) => id === layer())?.colour ?? "#ffffff";
 
-/** The eraser and Grow act on all the damage that is shown, or on locks while those are marked. */
-const shownLayers = () =>
-  layer() === LOCKED ? [LOCKED] : session.state.settings.classes.filter((c) => c.visible).map((c) => c.id);
+/** The eraser and Grow act on all the damage that is shown, or else on a waiting proposal, or on locks while those are marked. */
+function reached(decisions) {
+  if (session.state.proposing) return [PROPOSED];
+  if (layer() === LOCKED) return [LOCKED];
+  return [...session.state.settings.classes.filter((c) => c.visible).map((c) => c.id), ...decisions];
+}
 
 /** A reverted loss, or one with its own finish, stays so all over when it grows. */
-const withDecisions = (layers) =>
-  layer() === LOCKED ? layers : [...layers, "reverted", ...session.catalogue.finishes.map((name) => `finish-${name}`)];
+const growing = () => ({ layers: reached(["reverted", ...session.catalogue.finishes.map((name) => `finish-${name}`)]) });
 
 /** Marking over a loss takes back the verdict on those pixels. */
 function marking() {
@@ -30,7 +33,7 @@ function marking() {
   return { adds: [layer()], erases: layer() === LOCKED ? [] : VERDICTS };
 }
 
-const erasing = () => ({ erases: layer() === LOCKED ? [LOCKED] : [...shownLayers(), ...VERDICTS] });
+const erasing = () => ({ erases: reached(VERDICTS) });
 
 async function measure(points) {
   const [[x0, y0], [x1, y1]] = [points[0], points.at(-1)];
@@ -50,7 +53,7 @@ const onLoss = (decision) => ({
   },
 });
 
-// `trace` is how the gesture is drawn while it lasts.
+// `trace` is how the gesture is drawn while it lasts. Other modules add their own tools.
 export const TOOLS = {
   brush: { trace: "stroke", complete: (points) => edit({ kind: "brush", points, radius: radius(), ...marking() }) },
   eraser: { trace: "stroke", colour: "#ffffff", complete: (points) => edit({ kind: "brush", points, radius: radius(), ...erasing() }) },
@@ -68,12 +71,14 @@ export const tool = () => TOOLS[$("#stage").dataset.using];
 export function choose(name) {
   $("#stage").dataset.using = name;
   press("tool", name);
+  for (const each of all("[data-for]")) each.hidden = each.dataset.for !== name;
+  announce("chosen");
 }
 
 export function setUpTools() {
   for (const each of all("[data-tool]")) each.onclick = () => choose(each.dataset.tool);
   for (const kind of ["undo", "redo", "clear"]) $(`#${kind}`).onclick = () => edit({ kind });
-  $("#grow").onclick = () => edit({ kind: "grow", radius: GROWTH, layers: withDecisions(shownLayers()) });
+  $("#grow").onclick = () => edit({ kind: "grow", radius: GROWTH, ...growing() });
   $("#loss-finish").onchange = () => choose("finish");
   on("opened", () => choose("brush"));
   on("state", (state) => {

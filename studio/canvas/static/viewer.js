@@ -1,12 +1,11 @@
 // Two linked maps, shown singly, as a wipe or side by side. Map units are the wall's pixels.
 
-import * as L from "../leaflet/leaflet-src.esm.js";
 import { $, all, press } from "./dom.js";
 import { t } from "./language.js";
-import { on, session } from "./session.js";
+import { fitTo, link, pixelMap, setUpWipe } from "./maps.js";
+import { on, projectPath, session } from "./session.js";
 import { Tiles } from "./tiles.js";
 
-const PIXELS = L.extend({}, L.CRS.Simple, { transformation: new L.Transformation(1, 0, 1, 0) });
 const MARKS_OPACITY = 0.6;
 
 export const maps = [];
@@ -51,7 +50,9 @@ function arrangeLayers() {
   layers.underlay.setOpacity(underlay);
   press("overlay", marking ? null : overlay);
   $("#key").hidden = marking || !overlay;
-  $("#key").textContent = overlay === "added" ? t("Magenta pixels are not original. All others are untouched.") : t("Uncertainty: violet is surest, yellow least sure.");
+  const recoloured = session.state.altered > session.state.filled;
+  const added = recoloured ? t("Magenta pixels are filled, and blue ones recoloured. All others are untouched.") : t("Magenta pixels are not original. All others are untouched.");
+  $("#key").textContent = overlay === "added" ? added : t("Uncertainty: violet is surest, yellow least sure.");
 }
 
 function toggleOverlay(name) {
@@ -60,63 +61,24 @@ function toggleOverlay(name) {
 }
 
 function fit() {
-  const { width, height } = session.state;
-  const size = activeMap().getSize();
-  const zoom = Math.min(Math.log2(0.95 * Math.min(size.x / width, size.y / height)), 3);
-  for (const map of maps) map.options.minZoom = Math.min(zoom - 2, -1);
-  activeMap().setView([height / 2, width / 2], zoom, { animate: false });
+  fitTo(activeMap(), maps, [0, 0, session.state.width, session.state.height]);
 }
 
 function open(state) {
   for (const layer of Object.values(layers)) layer.remove();
   const stack = ["original", "compared", "restored", "underlay", "marks", "pending", "added", "uncertainty"];
-  layers = Object.fromEntries(stack.map((name, zIndex) => [name, new Tiles(name, state, { zIndex })]));
+  layers = Object.fromEntries(stack.map((name, zIndex) => [name, new Tiles(projectPath(`/tiles/${name}`), state, { zIndex })]));
   for (const marks of [layers.marks, layers.pending]) marks.setOpacity(MARKS_OPACITY);
   show("marks");
   fit();
 }
 
-function link() {
-  let following = false;
-  maps.forEach((map, index) =>
-    map.on("move", () => {
-      if (following) return;
-      following = true;
-      maps[1 - index].setView(map.getCenter(), map.getZoom(), { animate: false });
-      following = false;
-      $("#actual").textContent = `${Math.round(100 * 2 ** map.getZoom())}%`;
-      $("#stage").classList.toggle("magnified", map.getZoom() >= 1.5);
-    }),
-  );
-}
-
-function setUpWipe() {
-  const handle = $("#wipe");
-  const place = (percent) => {
-    handle.ariaValueNow = Math.min(Math.max(percent, 0), 100);
-    $("#stage").style.setProperty("--wipe", `${handle.ariaValueNow}%`);
-  };
-  handle.onpointerdown = (event) => handle.setPointerCapture(event.pointerId);
-  handle.onpointermove = (event) => {
-    const { left, width } = $("#stage").getBoundingClientRect();
-    if (handle.hasPointerCapture(event.pointerId)) place((100 * (event.clientX - left)) / width);
-  };
-  handle.onkeydown = ({ key }) => place(Number(handle.ariaValueNow) + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0));
-}
-
 export function setUpViewer() {
-  for (const container of all(".map")) {
-    const map = L.map(container, {
-      crs: PIXELS, center: [0, 0], zoom: 0, minZoom: -16, maxZoom: 5, zoomSnap: 0, zoomDelta: 0.5,
-      zoomAnimation: false, fadeAnimation: false, bounceAtZoomLimits: false, wheelDebounceTime: 15,
-      dragging: false, boxZoom: false, doubleClickZoom: false, tapHold: false, keyboardPanDelta: 24,
-      zoomControl: false, attributionControl: false,
-    });
-    maps.push(map);
-  }
-  link();
-  setUpWipe();
-  new ResizeObserver(() => session.state && show(view())).observe($("#stage"));
+  maps.push(...all("#stage .map").map((container) => pixelMap(container, { dragging: false })));
+  link(maps);
+  for (const map of maps) map.on("move", () => ($("#actual").textContent = `${Math.round(100 * 2 ** map.getZoom())}%`));
+  setUpWipe($("#wipe"));
+  new ResizeObserver(() => session.state && $("#stage").offsetWidth && show(view())).observe($("#stage"));
   for (const each of all("[data-view]")) each.onclick = () => show(each.dataset.view);
   for (const each of all("[data-overlay]")) each.onclick = () => toggleOverlay(each.dataset.overlay);
   $("#fit").onclick = fit;

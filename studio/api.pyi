@@ -1,0 +1,99 @@
+"""The three named endpoints, for gradio_client."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import gradio as gr
+from gradio.components import Component
+from gradio.utils import get_upload_folder
+
+import engine
+from engine.errors import InputError
+from engine.imaging.formats import lossless_suffix
+from engine.imaging.reading import header
+from engine.imaging.wall import Wall
+from engine.imaging.writing import write_restored
+from engine.murals.finish_names import FINISHES, Finish
+from engine.murals.tools import detect_file
+from engine.networks.blueprints import ACTIVATIONS
+from engine.networks.catalogue import DEFAULT_MODEL, studio_models, variant
+from engine.temples.reconstruction import Infer, reconstruction_of
+
+class Upload(gr.File):
+    """Gradio would fetch a URL that is sent in a file's place."""
+
+    is_template = True
+
+    async def async_move_resource_to_block_cache(
+        self, url_or_file_path: str | Path | None
+    ) -> str | None:
+        if "://" in str(url_or_file_path):
+            raise gr.Error("Upload the file; an address is not fetched.")
+        return await super().async_move_resource_to_block_cache(url_or_file_path)
+    from collections.abc import Callable, Sequence
+    from typing import TYPE_CHECKING, Any, Literal
+
+    from gradio.blocks import Block
+
+    if TYPE_CHECKING:
+        from gradio.components import Timer
+        from gradio.components.base import Component
+
+@contextmanager
+def _answering() -> Iterator[Path]:
+    """Yield a folder for the result, under a name that cannot be guessed."""
+    try:
+        yield Path(get_upload_folder(), secrets.token_hex(32))
+    except InputError as error:
+        raise gr.Error(str(error), print_exception=False) from error
+
+def _result(folder: Path, picture: str, ending: str) -> Path:
+    return folder / f"{Path(picture).stem}-{ending}{lossless_suffix(header(Path(picture)))}"
+
+def endpoints(infer: Infer) -> None:
+    def restore(picture: str, mask: str, model: str, finish: Finish, invert_mask: bool) -> str:
+        """Fill the damage that is white in the mask. No other pixel changes."""
+        with _answering() as folder:
+            output = _result(folder, picture, "restored")
+            engine.restore_file(
+                picture, mask, output, model, finish=finish, invert_mask=invert_mask
+            )
+            return str(output)
+
+    def detect(picture: str, sensitivity: float) -> str:
+        """Propose a mask of the damage."""
+        with _answering() as folder:
+            output = folder / f"{Path(picture).stem}-proposed.png"
+            detect_file(Path(picture), output, sensitivity)
+            return str(output)
+
+    def reconstruct(picture: str, activation: str) -> str:
+        """Add what a ruined Doric temple has lost."""
+        with _answering() as folder:
+            ruin, output = Wall.open(Path(picture)), _result(folder, picture, "reconstructed")
+            write_restored(
+                reconstruction_of(ruin, variant("temples", activation), infer).over(ruin), output
+            )
+            return str(output)
+
+    with gr.Row(visible=False):
+        # A dropdown refuses whatever is not among its choices, such as a path to load.
+        inputs: dict[Callable[..., str], list[Component]] = {
+            restore: [
+                Upload(label="mask"),
+                gr.Dropdown(list(studio_models()), value=DEFAULT_MODEL),
+                gr.Dropdown(FINISHES, value=FINISHES[0]),
+                gr.Checkbox(False),
+            ],
+            detect: [gr.Slider(0, 1, 0.5)],
+            reconstruct: [gr.Dropdown(ACTIVATIONS, value=ACTIVATIONS[0])],
+        }
+        for endpoint, options in inputs.items():
+            gr.Button().click(
+                endpoint,
+                [Upload(label="picture"), *options],
+                gr.File(label="result"),
+                concurrency_id="api",
+            )

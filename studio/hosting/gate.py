@@ -1,0 +1,70 @@
+"""What every request passes first, Gradio's own routes included."""
+
+import re
+from dataclasses import dataclass
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from engine import limits
+from studio.canvas.server import PREFIX
+from studio.hosting.storage import Storage
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+LARGEST_JSON = 4 * limits.MB
+# Gradio has many more routes, which fetch, record or store. The page and gradio_client need these.
+NEEDED = re.compile(
+    r"/gradio_api/(intonaco/|(info|startup-events|upload|cancel|app_id|queue/join|queue/data)/?$"
+    r"|heartbeat/|call/|file=(?!\w+:/))"
+)
+
+
+def _path_of(scope: Scope) -> str:
+    return scope["path"].removeprefix(scope.get("root_path", ""))
+
+
+@dataclass
+class Gate:
+    app: ASGIApp
+    storage: Storage | None  # of a hosted studio
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request = Request(scope)
+        try:
+            self._admit(request)
+        except HTTPException as refusal:
+            return await JSONResponse({"detail": refusal.detail}, refusal.status_code)(
+                scope, receive, send
+            )
+        if (path := _path_of(scope)).startswith(PREFIX):
+            # A mounted application loses its way behind a proxy that takes a path prefix off.
+            scope = {**scope, "root_path": "", "path": path}
+        await self.app(scope, receive, send)
+
+    def _admit(self, request: Request) -> None:
+        path, headers = _path_of(request.scope), request.headers
+        is_api = path.startswith("/gradio_api/")
+        foreign = is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if not self.storage and (foreign or request.url.hostname not in LOOPBACK):
+            raise HTTPException(403, "This studio answers only its own page, on this computer.")
+        if (is_api and not NEEDED.match(path)) or (not is_api and request.method == "POST"):
+            raise HTTPException(404, "Not found.")
+        if "transfer-encoding" in headers:  # with a length, the server reads no more than that
+            raise HTTPException(411, "The request must state its length.")
+        size = int(headers.get("content-length", 0))
+        is_file = "name" in request.query_params or path.endswith("/upload")
+        largest = (
+            limits.current.upload_bytes
+            if is_file and "json" not in headers.get("content-type", "")
+            else LARGEST_JSON
+        )
+        if size > largest:
+            raise HTTPException(
+                413, f"That is larger than the limit of {largest // limits.MB:,} MB."
+            )
+        if self.storage and size:
+            self.storage.reserve(size)

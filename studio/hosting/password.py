@@ -1,0 +1,68 @@
+"""One password before every route. A browser gives it once; a program sends it as a header."""
+
+import asyncio
+import hashlib
+import hmac
+from urllib.parse import parse_qs
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+HEADER, COOKIE = "x-intonaco-password", "intonaco-pass"
+SECONDS_A_GUESS, LONGEST_FORM = 0.5, 4096
+FORM = """<!doctype html><meta name="viewport" content="width=device-width"><title>Intonaco</title>
+<form method="post" style="margin: 30vh auto; width: 16em; display: grid; gap: 8px">
+<b>Intonaco</b><label>Password <input name="password" type="password" autofocus></label>
+<button>Enter</button>{}</form>"""
+
+
+class Password:
+    def __init__(self, app: ASGIApp, password: str) -> None:
+        self.app, self._password = app, password
+        # It outlasts a restart, so that a page can still send the edits that it has held.
+        self._pass = hashlib.pbkdf2_hmac(
+            "sha256", password.encode(), COOKIE.encode(), 200_000
+        ).hex()
+        self._guessing = asyncio.Lock()
+        self._started = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = await self._refusal(Request(scope, receive)) if scope["type"] == "http" else None
+        await (refusal or self.app)(scope, receive, send)
+
+    async def _refusal(self, request: Request) -> Response | None:
+        if not self._started and request.url.path.endswith("/gradio_api/startup-events"):
+            self._started = True  # Gradio asks itself for this once, as it starts
+            return None
+        if _same(request.cookies.get(COOKIE, ""), self._pass):
+            return None
+        if HEADER in request.headers and await self._is_right(request.headers[HEADER]):
+            return None
+        if "text/html" not in request.headers.get("accept", ""):
+            return JSONResponse({"detail": "The password is needed; reload the page."}, 401)
+        if (
+            request.method != "POST"
+            or not 0 < int(request.headers.get("content-length", 0)) < LONGEST_FORM
+        ):
+            return HTMLResponse(FORM.format(""), 401)
+        form = parse_qs((await request.body()).decode(errors="replace"))
+        if not await self._is_right(form.get("password", [""])[0]):
+            return HTMLResponse(FORM.format("That is not the password."), 401)
+        welcome = RedirectResponse(".", 303)
+        # A Space is shown in a frame on another site, where only a partitioned cookie is sent.
+        secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
+        sites = "SameSite=None; Secure; Partitioned" if secure else "SameSite=Lax"
+        welcome.headers["set-cookie"] = f"{COOKIE}={self._pass}; Path=/; HttpOnly; {sites}"
+        return welcome
+
+    async def _is_right(self, guess: str) -> bool:
+        """Guesses queue, and a wrong one holds the queue up."""
+        async with self._guessing:
+            if not (right := _same(guess, self._password)):
+                await asyncio.sleep(SECONDS_A_GUESS)
+            return right
+
+
+def _same(first: str, second: str) -> bool:
+    return hmac.compare_digest(first.encode(), second.encode())
