@@ -1,38 +1,59 @@
-"""Hole PSNR and LPIPS on the validation sets."""
+"""Hole PSNR, LPIPS, and drift in lightness and chroma, on the validation sets."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import typer
+from numpy.typing import NDArray
 
 import engine
 from benchmarks.cases import PICTURES_OF, cases
 from benchmarks.peers import PEERS
 from engine.evaluation.lpips import Lpips
-from engine.evaluation.metrics import psnr
+from engine.evaluation.metrics import drift, psnr
+from engine.imaging.colour import SRGB
 from engine.networks.catalogue import MURAL_MODELS
 from studio.cli.console import print_table
 
 TOO_SLOW = {("biharmonic", "losses"), ("fsr", "losses")}
 
 
+def scores_of(
+    methods: Sequence[str], validation: Path, masks: str, lpips: Lpips
+) -> NDArray[np.float64]:
+    """Pictures × methods × (hole PSNR, LPIPS, L* drift, C* drift)."""
+    scores = []
+    for intact, mask in cases(validation, masks):
+        for name in methods:
+            restore = PEERS[name] if name in PEERS else partial(engine.restore, model=name)
+            restored = np.where(mask[..., None], restore(intact * ~mask[..., None], mask), intact)
+            labs = (SRGB.to_lab(each)[mask] for each in (restored, intact))
+            scores.append((psnr(restored, intact, mask), lpips(restored, intact), *drift(*labs)))
+    return np.reshape(scores, (-1, len(methods), 4))
+
+
 def main(validation: Path, method: list[str] | None = None) -> None:
-    lpips, rows = Lpips.pretrained(), [["method", *PICTURES_OF]]
-    for name in method or [*MURAL_MODELS, *PEERS]:
-        restore = PEERS[name] if name in PEERS else partial(engine.restore, model=name)
-        rows.append([name])
-        for masks in PICTURES_OF:
-            scores = []
-            for intact, mask in [] if (name, masks) in TOO_SLOW else cases(validation, masks):
-                restored = np.where(
-                    mask[..., None], restore(intact * ~mask[..., None], mask), intact
-                )
-                scores.append((psnr(restored, intact, mask), lpips(restored, intact)))
-            rows[-1].append(
-                "{:.2f} / {:.4f}".format(*np.mean(scores, axis=0)) if scores else "not run"
-            )
-    print_table(rows)
+    lpips, methods, means = Lpips.pretrained(), method or [*MURAL_MODELS, *PEERS], {}
+    for masks in PICTURES_OF:
+        run = [name for name in methods if (name, masks) not in TOO_SLOW]
+        for name, mean in zip(
+            run, scores_of(run, validation, masks, lpips).mean(axis=0), strict=True
+        ):
+            means[name, masks] = mean
+    for form in ("{0:.2f} / {1:.4f}", "{2:+.2f} / {3:+.2f}"):
+        rows = [
+            [
+                name,
+                *(
+                    form.format(*means[name, m]) if (name, m) in means else "not run"
+                    for m in PICTURES_OF
+                ),
+            ]
+            for name in methods
+        ]
+        print_table([["method", *PICTURES_OF], *rows])
 
 
 if __name__ == "__main__":

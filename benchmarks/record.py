@@ -10,6 +10,7 @@ import engine
 from benchmarks.cases import PICTURES_OF, cases
 from engine.evaluation.metrics import ciede2000
 from engine.imaging.colour import SRGB
+from engine.imaging.marks import Mark, Marks
 from engine.imaging.outlines import Bitmap
 from engine.imaging.raster import depth_in, shrink
 from engine.imaging.rects import Mask, Pixels
@@ -21,7 +22,7 @@ from studio.cli.console import print_table
 
 def measure(intact: Pixels, mask: Mask) -> list[float]:
     wall = Wall.from_array(intact * ~mask[..., None])
-    fill = fill_of(wall, Bitmap.from_array(mask), "swift")
+    fill = fill_of(wall, Marks((Mark(Bitmap.from_array(mask)),)), "swift")
     mimetic, hatched = fill.read(wall.bounds), engine.restore(intact, mask, finish="tratteggio")
     error = ciede2000(SRGB.to_lab(mimetic), SRGB.to_lab(intact))[mask]
     guesses = uncertainty(fill, wall.bounds), depth_in(mask)

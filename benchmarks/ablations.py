@@ -1,0 +1,28 @@
+"""Runs of the Dunhuang GAN against one of them, picture by picture."""
+
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from benchmarks.quality import scores_of
+from engine.evaluation.bootstrap import interval
+from engine.evaluation.lpips import Lpips
+from studio.cli.console import print_table
+
+
+def main(validation: Path, models: list[str], masks: str = "cracks") -> None:
+    """Each model after the first is shown as its difference from that, with a 95% interval."""
+    first, *others = np.moveaxis(scores_of(models, validation, masks, Lpips.pretrained()), 1, 0)
+    rows = [
+        ["run", "hole PSNR, dB", "LPIPS"],
+        [models[0], f"{first[:, 0].mean():.2f}", f"{first[:, 1].mean():.4f}"],
+    ]
+    for model, scores in zip(models[1:], others, strict=True):
+        decibels, perceptual = (interval(column) for column in (scores - first).T[:2])
+        rows.append([model, f"{decibels:.2f}", f"{perceptual:.4f}"])
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    typer.run(main)

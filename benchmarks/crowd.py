@@ -1,0 +1,89 @@
+"""Ten visitors to a hosted studio at once, beside one long job."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import numpy as np
+import typer
+
+from benchmarks.cases import cases
+from engine.imaging.formats import encode
+from engine.projects.edits import FIRST_CLASS
+from studio.canvas.server import PREFIX
+
+VISITORS, STROKES = 10, 8
+
+
+class Visitor:
+    def __init__(self, url: str, number: int, picture: bytes) -> None:
+        self.client = httpx.Client(base_url=f"{url}{PREFIX}/visitors/{number:032}", timeout=600)
+        self.project = (
+            "/projects/" + self.client.post("/projects?name=a.jpg", content=picture).json()["id"]
+        )
+
+    def post(self, route: str, **edit: object) -> float:
+        """The seconds that it took."""
+        body = {"id": os.urandom(8).hex(), "edit": edit}
+        return (
+            self.client.post(f"{self.project}/{route}", json=body)
+            .raise_for_status()
+            .elapsed.total_seconds()
+        )
+
+    def stroke(self, points: list[tuple[int, int]]) -> tuple[float, float]:
+        saving = self.post("edits", kind="brush", points=points, radius=6, adds=[FIRST_CLASS])
+        return saving, self.post("edits", kind="restore") + self.post("fill")
+
+    def work(self) -> list[tuple[float, float]]:
+        return [
+            self.stroke([(400 * n + 50, 300 * n + 50), (400 * n + 200, 300 * n + 120)])
+            for n in range(STROKES)
+        ]
+
+
+def main(validation: Path) -> None:
+    """Linux only, for the peak memory."""
+    picture = encode(np.tile(next(cases(validation, "losses"))[0], (3, 4, 1)), ".jpg")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url, command = (
+        f"http://127.0.0.1:{port}",
+        [sys.executable, "-m", "studio", "--host", "127.0.0.1", "--port", str(port)],
+    )
+    with tempfile.TemporaryDirectory() as home, ThreadPoolExecutor(VISITORS + 1) as pool:
+        server = subprocess.Popen(command, env=os.environ | {"INTONACO_HOME": home})
+        try:
+            while server.poll() is None and not _answers(url):
+                time.sleep(0.5)
+            slow, lone, *crowd = pool.map(lambda n: Visitor(url, n, picture), range(VISITORS + 2))
+            timings = {"alone": lone.work()}
+            long_job = pool.submit(slow.stroke, [(n % 2 * 4000, 20 * n) for n in range(150)])
+            timings["in the crowd"] = [
+                each for work in pool.map(Visitor.work, crowd) for each in work
+            ]
+            print(f"The long job took {long_job.result()[1]:.0f} s.")
+            status = Path(f"/proc/{server.pid}/status").read_text()
+        finally:
+            server.kill()
+    for name, seconds in timings.items():
+        (saved, filled), (slowest, _) = np.median(seconds, axis=0), np.max(seconds, axis=0)
+        print(f"{name}: saved in {saved:.3f} s (at worst {slowest:.2f}), filled in {filled:.2f} s")
+    print(f"Peak memory: {int(status.split('VmHWM:')[1].split()[0]) / 1e6:.1f} GB")
+
+
+def _answers(url: str) -> bool:
+    with suppress(httpx.TransportError):
+        return httpx.get(url).is_success
+    return False
+
+
+if __name__ == "__main__":
+    typer.run(main)
