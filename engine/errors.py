@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class MostlyDamageError(InputError):
     """A mask that looks inverted. Each entry point adds how to invert it, and how to insist."""
+
+
+class EmptyMaskError(InputError):
+    """A mask that marks nothing."""

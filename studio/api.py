@@ -22,23 +22,27 @@ from engine.networks.catalogue import DEFAULT_MODEL, studio_models, variant
 from engine.temples.reconstruction import Infer, reconstruction_of
 
 
-class Upload(gr.File):
+def _upload(label: str) -> gr.File:
     """Gradio would fetch a URL that is sent in a file's place."""
+    field = gr.File(label=label)
+    take = field.async_move_resource_to_block_cache
 
-    is_template = True
-
-    async def async_move_resource_to_block_cache(
-        self, url_or_file_path: str | Path | None
-    ) -> str | None:
+    async def take_no_address(url_or_file_path: str | Path | None) -> str | None:
         if "://" in str(url_or_file_path):
-            raise gr.Error("Upload the file; an address is not fetched.")
-        return await super().async_move_resource_to_block_cache(url_or_file_path)
+            raise gr.Error("Upload the file; an address is not fetched.", print_exception=False)
+        return await take(url_or_file_path)
+
+    # Not by a subclass, for which Gradio would write a stub beside this file.
+    field.async_move_resource_to_block_cache = take_no_address  # type: ignore[method-assign]
+    return field
 
 
 @contextmanager
-def _answering() -> Iterator[Path]:
+def _answering(*files: str | None) -> Iterator[Path]:
     """Yield a folder for the result, under a name that cannot be guessed."""
     try:
+        if None in files:
+            raise InputError("A file is missing; send it with handle_file.")
         yield Path(get_upload_folder(), secrets.token_hex(32))
     except InputError as error:
         raise gr.Error(str(error), print_exception=False) from error
@@ -51,7 +55,7 @@ def _result(folder: Path, picture: str, ending: str) -> Path:
 def endpoints(infer: Infer) -> None:
     def restore(picture: str, mask: str, model: str, finish: Finish, invert_mask: bool) -> str:
         """Fill the damage that is white in the mask. No other pixel changes."""
-        with _answering() as folder:
+        with _answering(picture, mask) as folder:
             output = _result(folder, picture, "restored")
             engine.restore_file(
                 picture, mask, output, model, finish=finish, invert_mask=invert_mask
@@ -60,14 +64,14 @@ def endpoints(infer: Infer) -> None:
 
     def detect(picture: str, sensitivity: float) -> str:
         """Propose a mask of the damage."""
-        with _answering() as folder:
+        with _answering(picture) as folder:
             output = folder / f"{Path(picture).stem}-proposed.png"
             detect_file(Path(picture), output, sensitivity)
             return str(output)
 
     def reconstruct(picture: str, activation: str) -> str:
         """Add what a ruined Doric temple has lost."""
-        with _answering() as folder:
+        with _answering(picture) as folder:
             ruin, output = Wall.open(Path(picture)), _result(folder, picture, "reconstructed")
             write_restored(
                 reconstruction_of(ruin, variant("temples", activation), infer).over(ruin), output
@@ -78,7 +82,7 @@ def endpoints(infer: Infer) -> None:
         # A dropdown refuses whatever is not among its choices, such as a path to load.
         inputs: dict[Callable[..., str], list[Component]] = {
             restore: [
-                Upload(label="mask"),
+                _upload("mask"),
                 gr.Dropdown(list(studio_models()), value=DEFAULT_MODEL),
                 gr.Dropdown(FINISHES, value=FINISHES[0]),
                 gr.Checkbox(False),
@@ -89,7 +93,7 @@ def endpoints(infer: Infer) -> None:
         for endpoint, options in inputs.items():
             gr.Button().click(
                 endpoint,
-                [Upload(label="picture"), *options],
+                [_upload("picture"), *options],
                 gr.File(label="result"),
                 concurrency_id="api",
             )

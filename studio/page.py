@@ -1,6 +1,9 @@
 """Builds the web page and launches it."""
 
 import os
+import shutil
+import signal
+import tempfile
 import threading
 from pathlib import Path
 
@@ -57,6 +60,9 @@ def launch(
     studio = Studio(home(), offered, storage)
     if storage:
         limits.current = limits.HOSTED
+        shutil.rmtree(scratch := home() / ".scratch", ignore_errors=True)  # what a crash has left
+        scratch.mkdir(parents=True)
+        tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
         threading.Thread(target=storage.keep_sweeping, args=[studio.forget], daemon=True).start()
     threading.Thread(target=warm_up, daemon=True).start()
     with gr.Blocks(
@@ -78,4 +84,9 @@ def launch(
         theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         favicon_path=STATIC / "icon.svg",
         footer_links=[],
+        quiet=True,
+        prevent_thread_lock=True,
     )
+    print(f"The studio is at {page.local_url}", flush=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are deleted
+    page.block_thread()

@@ -1,14 +1,14 @@
 """Packing a folder for training, so that the trainer needs no libvips."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
 
 from engine.datasets.views import views_in
-from engine.errors import InputError
+from engine.errors import EmptyMaskError, InputError
 from engine.files import replacing
 from engine.imaging.folders import Pairing, pictures_in
 from engine.imaging.masks import read_mask
@@ -36,15 +36,19 @@ def pack_murals(
     """
     others = [each.resolve() for each in (*masks, damage) if each]
     pairing = Pairing(folder, damage, recursive=True) if damage else None
+    if pairing and not any(pairing.has_mask(p) for p in pairing.pictures if not _within(p, others)):
+        raise InputError(f"No mask in {damage} has the file stem of a picture.")
     entries = {}
     for path in pictures_in(folder, recursive=True):
-        if any(path.resolve().is_relative_to(other) for other in others):
+        if _within(path, others):
             continue
         with _skipping(on_skip):
             wall = Wall.open(path)
             layers = [srgb_overview(wall, LONGEST_SIDE)]
             if pairing and pairing.has_mask(path):
-                layers.append(_reduced(read_mask(pairing.mask_of(path), wall.bounds), wall.bounds))
+                with suppress(EmptyMaskError):  # a sound wall
+                    real = read_mask(pairing.mask_of(path), wall.bounds)
+                    layers.append(_reduced(real, wall.bounds))
             entries[path.relative_to(folder).as_posix()] = np.dstack(layers)
     count = len(entries)
     for path in (path for each in masks for path in pictures_in(each, recursive=True)):
@@ -59,7 +63,7 @@ def pack_murals(
 def pack_temples(folder: Path, pack: Path, on_skip: OnSkip, side: int) -> int:
     """Return the number of views packed, each as squares of `side`."""
     entries = {}
-    for view in views_in(folder):
+    for view in views_in(folder, on_skip):
         with _skipping(on_skip):
             walls = [Wall.open(path) for path in (view.complete, *view.ruins.values())]
             for wall in walls:
@@ -77,6 +81,10 @@ def _skipping(on_skip: OnSkip) -> Iterator[None]:
         yield
     except InputError as error:
         on_skip(InputError(f"Skipped: {error}"))
+
+
+def _within(path: Path, folders: Sequence[Path]) -> bool:
+    return any(path.resolve().is_relative_to(folder) for folder in folders)
 
 
 def _reduced(mask: Bitmap, bounds: Rect) -> Pixels:

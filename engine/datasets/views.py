@@ -1,5 +1,6 @@
 """Views of temples on disk, ours or the user's: DIR/<temple>/<view>/ with a picture a state."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,20 +20,19 @@ class View(NamedTuple):
     ruins: dict[str, Path]  # by file stem
 
 
-def views_in(folder: Path) -> list[View]:
-    """Every folder that has a picture named `complete`; the pictures beside it are its ruins."""
+def views_in(folder: Path, on_skip: Callable[[InputError], None]) -> list[View]:
+    """In each folder, the picture named `complete` is the truth and the others are its ruins."""
     found: dict[Path, dict[str, Path]] = {}
     for path in pictures_in(folder, recursive=True):
-        found.setdefault(path.parent, {})[path.stem.lower()] = path
-    views = [
-        View(
-            parent.relative_to(folder.parent if parent == folder else folder).as_posix(),
-            states.pop(STATES[0]),
-            states,
-        )
-        for parent, states in found.items()
-        if STATES[0] in states and len(states) > 1
-    ]
+        if not path.stem.endswith("-reconstructed"):
+            found.setdefault(path.parent, {})[path.stem.lower()] = path
+    views = []
+    for parent, states in found.items():
+        name = parent.relative_to(folder.parent if parent == folder else folder).as_posix()
+        if STATES[0] in states and len(states) > 1:
+            views.append(View(name, states.pop(STATES[0]), states))
+        else:
+            on_skip(InputError(f"Skipped {name}: it needs a picture named complete, and a ruin."))
     if not views:
         raise InputError(
             f"No folder in {folder} has a picture named complete and a ruin beside it."

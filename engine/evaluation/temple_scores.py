@@ -41,7 +41,7 @@ def score_view(
     view: View, models: Sequence[str | Path], lpips: Perceptual | None
 ) -> Iterator[Scored]:
     whole, place = Wall.open(view.complete), PurePosixPath(view.name)
-    complete = whole.colour.to_srgb(whole.read(whole.bounds))
+    complete = whole.on_white(whole.read(whole.bounds))
     for degree, path in view.ruins.items():
         wall = Wall.open(path)
         if wall.bounds != whole.bounds:
@@ -49,7 +49,7 @@ def score_view(
         results = {UNTOUCHED: wall} | {
             str(m): reconstruction_of(wall, m).over(wall) for m in models
         }
-        pictures = {name: wall.colour.to_srgb(r.read(wall.bounds)) for name, r in results.items()}
+        pictures = {name: wall.on_white(r.read(wall.bounds)) for name, r in results.items()}
         for name, picture in pictures.items():
             scores = temple_scores(picture, pictures[UNTOUCHED], complete, lpips)
             yield Scored(place.parts[0], place.name, degree, name, scores)

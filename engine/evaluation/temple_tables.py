@@ -96,7 +96,7 @@ class TempleTables:
     def _plot(self, path: Path) -> None:
         from matplotlib.figure import Figure
 
-        figure = Figure(figsize=(7, 4), layout="constrained")
+        figure = Figure(figsize=(9, 4), layout="constrained")
         axes, width = figure.subplots(), 0.8 / len(self.models)
         for place, model in enumerate(self.models):
             groups = (self._of(model, degree) for degree in self.degrees)
@@ -106,7 +106,7 @@ class TempleTables:
             axes.bar(spots, mean, width, yerr=np.abs([mean - low, high - mean]), label=model)
         axes.set_xticks(range(len(self.degrees)), self.degrees)
         axes.set(ylabel="SSIM gain over the ruin, points", title="With 95% intervals, by temple")
-        axes.legend()
+        figure.legend(loc="outside right upper")
         with replacing(path) as draft:
             figure.savefig(draft, format="png", dpi=130)
 
@@ -119,7 +119,7 @@ def evaluate_temples(
     progress: Progress = unwatched,
 ) -> TempleTables:
     """Score `models` on every view in `folder`."""
-    views, rows = views_in(Path(folder)), []
+    views, rows = views_in(Path(folder), on_skip), []
     for model in models:
         generator_of(model)  # a wrong model is refused once, not for every view
     for done, view in enumerate(views):

@@ -33,7 +33,10 @@ class Shelf:
 
 
 class FilledTile:
-    """The values of the filled pixels in one tile, N×channels, in the file's own depth."""
+    """The values of the filled pixels in one tile, N×channels, in the file's own depth.
+
+    Only a reconstruction has alpha among them.
+    """
 
     def __init__(self, shelf: Shelf, mask: Mask, values: Pixels) -> None:
         self._shelf, self._shape, self._dtype = shelf, (mask.shape[0], mask.shape[1]), values.dtype
@@ -70,7 +73,8 @@ class Fill:
             rows, columns = np.divmod(np.flatnonzero(tile.mask), frame.width)
             rows, columns = rows + frame.top - rect.top, columns + frame.left - rect.left
             inside = (rows >= 0) & (rows < rect.height) & (columns >= 0) & (columns < rect.width)
-            pixels[rows[inside], columns[inside], : self.wall.colour.channels] = tile.values[inside]
+            values = tile.values[inside]
+            pixels[rows[inside], columns[inside], : values.shape[1]] = values
         return pixels
 
     def mask(self, rect: Rect) -> Mask:

@@ -6,7 +6,7 @@ import numpy as np
 import pyvips
 from numpy.typing import NDArray
 
-from engine.errors import InputError, MostlyDamageError
+from engine.errors import EmptyMaskError, InputError, MostlyDamageError
 from engine.imaging.outlines import Bitmap
 from engine.imaging.reading import crop
 from engine.imaging.rects import Mask, Rect
@@ -25,7 +25,7 @@ def read_mask(path: Path, bounds: Rect, invert: bool = False, insist: bool = Fal
     damage = Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)
     share = damage.area() / (bounds.width * bounds.height)
     if share == 0:
-        raise InputError(f"{path.name} is empty: it marks no damage.")
+        raise EmptyMaskError(f"{path.name} is empty: it marks no damage.")
     if share == 1:
         raise InputError(
             f"{path.name} marks the whole picture, which leaves no paint to work from."

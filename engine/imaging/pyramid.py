@@ -71,4 +71,4 @@ class Pyramid:
 
 def srgb_overview(wall: Wall, side: int) -> Pixels:
     """The whole wall, halved until it is at most `side` px long."""
-    return wall.colour.to_srgb(Pyramid(wall.bounds).overview(Layer.of(Fill(wall, {})), side))
+    return wall.on_white(Pyramid(wall.bounds).overview(Layer.of(Fill(wall, {})), side))

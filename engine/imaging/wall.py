@@ -11,6 +11,7 @@ import pyvips
 from engine.errors import InputError
 from engine.imaging.colour import INTERPRETATIONS, Colour
 from engine.imaging.fields import SPARE_CHANNELS, blob
+from engine.imaging.raster import rounded
 from engine.imaging.reading import PAINT_CHANNELS, crop, decode
 from engine.imaging.rects import Mask, Pixels, Rect
 
@@ -67,6 +68,17 @@ class Wall:
 
     def cropped(self, rect: Rect) -> "Wall":
         return Wall(self.image.crop(rect.left, rect.top, rect.width, rect.height), self.path)
+
+    def on_white(self, pixels: Pixels) -> Pixels:
+        """`pixels` of this wall in sRGB, as they look on paper."""
+        srgb = self.colour.to_srgb(pixels)
+        return (
+            rounded(255 - (255 - srgb) * self.opacity(pixels), np.uint8) if self.has_alpha else srgb
+        )
+
+    def opacity(self, pixels: Pixels) -> Pixels:
+        """From 0 to 1, for a wall that has alpha."""
+        return pixels[..., self.colour.channels, None] / self.colour.peak
 
     def transparent(self, pixels: Pixels) -> Mask:
         """Where `pixels` of this wall show no paint, as at the edge of a stitched picture."""

@@ -55,8 +55,9 @@ def restore(
     wall = Wall.from_array(image)
     damage = Mark(mask_from_array(mask, wall.bounds))
     marks = Marks((damage,), guides=tuple(guides), sources=tuple(sources))
-    for source in sources:
-        marks.check_source(source, wall.bounds)
+    steers: list[Guide | Source] = [*guides, *sources]
+    for steer in steers:
+        marks.check_steer(steer, wall.bounds)
     fill = fill_of(wall, marks, variant(model, activation), finish)
     return fill.read(wall.bounds).reshape(image.shape)
 

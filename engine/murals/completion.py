@@ -32,6 +32,7 @@ class Completer:
     ) -> Fill:
         fill = self._finisher.finish(mimetic, marks, finish, pixels_per_cm, progress)
         fill = self._recolourer.recolour(fill, marks)
+        marks = marks.without_idle_steers(fill.wall.bounds)
         steering = {
             "guide lines": marks.guides,
             "source area": marks.sources,

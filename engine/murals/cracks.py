@@ -13,6 +13,7 @@ from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.wall import Wall
 
 LONGEST = 20_000
+FAINTEST = 14  # of 255; less contrast along the best route is only grain
 STRETCH = 400  # px of the stroke that are snapped at a time
 SWERVE, BENDING = 3, 0.05  # px sideways for each px along, and what each costs
 
@@ -51,21 +52,23 @@ def _snapped(wall: Wall, path: Pixels, reach: int) -> tuple[Rect, Mask]:
     across = heading[:, ::-1] * (-1, 1) / np.linalg.norm(heading, axis=1, keepdims=True).clip(1e-6)
     offsets = np.arange(-reach, reach + 1)
     strip = (path[:, None] + across[:, None] * offsets[:, None] - frame[:2]).astype(np.float32)
-    widest, candidates = np.ones((reach | 1,) * 2, np.uint8), []
+    widest, candidates = np.ones((2 * reach + 1,) * 2, np.uint8), []
     for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         ridge = cv2.morphologyEx(grey, polarity, widest)
         along = np.sqrt(cv2.remap(ridge, strip, None, cv2.INTER_LINEAR))
         worth = along * (1 - 0.25 * (offsets / reach) ** 2)
         steps = np.arange(len(path)), _best_route(worth / (worth.max() + 1e-6))
         candidates.append((worth[steps].mean(), ridge, strip[steps]))
-    _, ridge, line = max(candidates, key=lambda candidate: candidate[0])
+    worth, ridge, line = max(candidates, key=lambda candidate: candidate[0])
+    if worth**2 < FAINTEST:
+        return frame, np.zeros(frame.shape, np.bool_)
     centre = np.zeros(frame.shape, np.uint8)
     cv2.polylines(centre, [line.round().astype(np.int32)], False, 1)
     spine = centre.view(np.bool_)
     # The crack is as wide as its contrast stays above half of what it is on the spine.
     peak = cv2.dilate(ridge * spine, widest)
     _, labels = cv2.connectedComponents(
-        (spine | (dilate(spine, reach // 2) & (ridge > peak / 2 + 2))).view(np.uint8)
+        (spine | (dilate(spine, reach) & (ridge > peak / 2 + 2))).view(np.uint8)
     )
     return frame, dilate(np.isin(labels, labels[spine]) & (labels > 0), 1)
 

@@ -1,7 +1,8 @@
 """Finding damage. The result is a proposal: nothing here restores anything."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,11 +14,11 @@ from engine.imaging.pyramid import srgb_overview, top_level
 from engine.imaging.raster import dilate, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
-from engine.networks.catalogue import shipped_weights
+from engine.networks.catalogue import DETECTOR
 from engine.networks.detector import Detector
 from engine.networks.devices import gpu_memory
 from engine.networks.tensors import as_array, as_tensor
-from engine.networks.weights import load_generator
+from engine.networks.weights import network_named
 from engine.progress import Progress, in_parallel, unwatched
 
 APRON = 48  # px that the network sees round a tile
@@ -28,8 +29,8 @@ RIM = 1  # px added to what is found
 class Suspicion:
     """Each pixel's chance of being damage, worked out once for a wall, from 0 to 255."""
 
-    def __init__(self, wall: Wall) -> None:
-        self.wall, self._shelf = wall, Shelf()
+    def __init__(self, wall: Wall, model: str | Path = DETECTOR) -> None:
+        self.wall, self._model, self._shelf = wall, model, Shelf()
         self._tiles: dict[Rect, tuple[int, int]] = {}
 
     def proposal(self, sensitivity: float, progress: Progress = unwatched) -> Bitmap:
@@ -62,7 +63,7 @@ class Suspicion:
         wall = self.wall
         tile, frame = tile & wall.bounds, tile.grown(APRON) & wall.bounds
         pixels = wall.read(frame)
-        chances = _chances(wall.colour.to_srgb(pixels))[tile.within(frame)]
+        chances = _chances(wall.colour.to_srgb(pixels), self._model)[tile.within(frame)]
         if level := top_level(wall.bounds, OVERVIEW):
             chances = np.maximum(chances, resampled(self._from_afar, 2.0**-level, tile))
         painted = ~wall.transparent(pixels)[tile.within(frame)]
@@ -70,7 +71,7 @@ class Suspicion:
 
     @cached_property
     def _from_afar(self) -> Pixels:
-        return _chances(srgb_overview(self.wall, OVERVIEW))
+        return _chances(srgb_overview(self.wall, OVERVIEW), self._model)
 
 
 def checked(sensitivity: float) -> float:
@@ -81,11 +82,6 @@ def checked(sensitivity: float) -> float:
 
 @gpu_memory()
 @torch.inference_mode()
-def _chances(srgb: Pixels) -> Pixels:
-    detector = _detector()
+def _chances(srgb: Pixels, model: str | Path) -> Pixels:
+    detector = network_named(model, Detector)
     return as_array(detector(as_tensor(srgb, detector.stride)).sigmoid(), srgb.shape)
-
-
-@cache
-def _detector() -> Detector:
-    return load_generator(shipped_weights("detector"), Detector)

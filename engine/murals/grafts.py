@@ -9,7 +9,7 @@ import numpy as np
 from engine.caching import Recent
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import Marks
-from engine.imaging.outlines import bounds_of
+from engine.imaging.outlines import Stroke, bounds_of
 from engine.imaging.raster import blur_within, depth_in, rounded
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.regions import region_at
@@ -44,7 +44,7 @@ class Grafter:
     def _grafted(self, fill: Fill, marks: Marks, source: Source) -> dict[Rect, FilledTile]:
         bounds, channels = fill.wall.bounds, fill.wall.colour.channels
         reach = bounds_of([source.loss], REACH) & bounds
-        region = region_at(marks.damage, reach, bounds_of([source.loss]))
+        region = region_at(marks.damage, reach, bounds_of([source.loss], 0.75))
         if not region.tiles:
             return {}
         extent = Rect.of_marked(region.read(reach), reach)
@@ -54,6 +54,8 @@ class Grafter:
         ring = (depth_in(~loss) <= width) & (depth_in(~marks.damage(frame)) > RIM)
         theirs, there = _aligned(fill, source, frame, ours, ring, min(2 * width, FARTHEST_SHIFT))
         theirs += _tone_difference(ours - theirs, ring & there, width)
+        for guide in marks.guides:  # a line that was drawn outranks the source
+            there = there & ~Stroke(guide.points, guide.radius).read(frame)
         share = (depth_in(loss & there) / BLEND).clip(0, 1)[..., None]
         grafted, tiles = rounded(ours + share * (theirs - ours), fill.wall.colour.dtype), {}
         for tile, filled in fill.near(frame).items():

@@ -129,7 +129,8 @@ def _cure(veiled: Pixels, sound: Pixels, inks: bool) -> Cure:
 
     def gain(ours: Pixels, theirs: Pixels) -> float:
         by_contrast = (theirs.std(axis=0).mean() + 0.002) / (ours.std(axis=0).mean() + 0.002)
-        return float(np.clip(np.sqrt(by_contrast * by_tone), *GAINS))
+        # A busy sample must not make plain paint garish, so the tone sets a ceiling.
+        return float(np.clip(min(np.sqrt(by_contrast * by_tone), 1.25 * by_tone), *GAINS))
 
     greys = [each.mean(axis=1, keepdims=True) for each in (veiled, sound)]
     return Cure(

@@ -19,6 +19,7 @@ from engine.murals.cracks import crack_along
 from engine.murals.detection import Suspicion
 from engine.murals.recolouring import Recolourer
 from engine.murals.wand import like_spot
+from engine.networks.catalogue import DETECTOR
 from engine.progress import Progress, unwatched
 
 
@@ -32,12 +33,16 @@ def detect(image: Pixels, sensitivity: float = 0.5, *, like: Point | None = None
 
 
 def detect_file(
-    picture: Path, output: Path, sensitivity: float = 0.5, progress: Progress = unwatched
+    picture: Path,
+    output: Path,
+    sensitivity: float = 0.5,
+    model: str | Path = DETECTOR,
+    progress: Progress = unwatched,
 ) -> float:
     """Write a mask in which white is damage, and return the share of the picture that it marks."""
     wall = Wall.open(picture)
     check_destination(output, wall.bounds, [picture])
-    found = Suspicion(wall).proposal(sensitivity, progress)
+    found = Suspicion(wall, model).proposal(sensitivity, progress)
     write_mask(found.read, wall.bounds, output)
     return found.area() / (wall.bounds.width * wall.bounds.height)
 
@@ -46,6 +51,8 @@ def trace_crack(image: Pixels, points: Sequence[Point], reach: float = 12) -> Ma
     """The crack that runs within `reach` px of a rough line."""
     if np.shape(points)[1:] != (2,) or len(points) < 2 or not np.isfinite(points).all():
         raise InputError("A line needs at least two points, each an x and a y.")
+    if not reach > 0:
+        raise InputError("The reach must be above 0 px.")
     wall = Wall.from_array(np.asarray(image))
     return crack_along(wall, points, reach).read(wall.bounds)
 

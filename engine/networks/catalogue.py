@@ -12,6 +12,7 @@ from engine.networks import hub
 from engine.networks.blueprints import ACTIVATIONS
 
 DEFAULT_MODEL = "swift"
+DETECTOR = "detector"
 CLASSICAL = ("patch", "telea")
 FAMILIES = ("dunhuang", "temples")  # each ships once for every activation
 DUNHUANG = "The Dunhuang paper's GAN, compact. It shows its own output, with no texture stage."
@@ -33,7 +34,7 @@ def variant(model: str | Path, activation: str | None) -> str | Path:
         )
     if model in FAMILIES:
         return f"{model}-{activation or ACTIVATIONS[0]}"
-    if activation:
+    if activation and model not in [f"{family}-{activation}" for family in FAMILIES]:
         raise InputError(
             f"{model} has no choice of activation; only {' and '.join(FAMILIES)} have."
         )
@@ -69,15 +70,17 @@ def weights_of(model: str | Path) -> Path | None:
     name = str(variant(model, None))
     if model in CLASSICAL:
         return None
-    if isinstance(model, str) and name in (*MURAL_MODELS, *TEMPLE_MODELS):
+    if isinstance(model, str) and name in (*MURAL_MODELS, *TEMPLE_MODELS, DETECTOR):
         return shipped_weights(name)
     if name.startswith(hub.SCHEME):
         return hub.download(name)
     weights = own_models().get(name, Path(model))
+    if weights.is_dir():  # a run's folder
+        weights /= hub.FILE
     if not weights.is_file():
         raise InputError(
-            f"{model} is neither a model (dunhuang, swift, patch, telea; see `intonaco models`) "
-            "nor a weights file."
+            f"{model} is neither a model (temples, dunhuang, swift, patch, telea) "
+            "nor a weights file; see `intonaco models`."
         )
     return weights
 

@@ -15,9 +15,11 @@ class VggFeatures(nn.Module):
 
     def __init__(self, name: str, blocks: int, pretrained: bool = True) -> None:
         super().__init__()
+        if not (name.startswith("vgg") and timm.is_model(name)):
+            raise InputError(f"{name} is not a VGG that timm has.")
         try:
             vgg = timm.create_model(name, pretrained=pretrained)
-        except OSError as error:
+        except (OSError, RuntimeError) as error:
             raise InputError(f"The weights of {name} could not be downloaded.") from error
         layers = list(vgg.get_submodule("features").children())
         pools = [i for i, layer in enumerate(layers) if isinstance(layer, nn.MaxPool2d)][:blocks]

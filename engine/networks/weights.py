@@ -4,17 +4,19 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import nn
 
+from engine.caching import Recent
 from engine.errors import InputError
 from engine.files import replacing
 from engine.networks.blocks import Conv
 from engine.networks.blueprints import Blueprint, blueprint_in
+from engine.networks.catalogue import weights_of
 from engine.networks.detector import Detector
 from engine.networks.devices import best_device, gpu_memory
 from engine.networks.dunhuang import Dunhuang
@@ -29,6 +31,7 @@ ARCHITECTURES: dict[str, Callable[[Blueprint], nn.Module]] = {
     "detector": Detector,
 }
 Network = TypeVar("Network", bound=nn.Module)
+_loaded: Recent[object, Any] = Recent(12)
 
 
 def build(blueprint: Blueprint) -> nn.Module:
@@ -63,3 +66,13 @@ def load_generator(path: Path, kind: type[Network]) -> Network:
         if isinstance(block, Conv):
             block.fold()
     return generator.requires_grad_(False).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+
+def network_named(model: str | Path, kind: type[Network]) -> Network:
+    """Loaded once, until its file changes."""
+    weights = weights_of(model)
+    if weights is None:
+        raise InputError(f"{model} only fills murals.")
+    return _loaded.get(
+        (weights.resolve(), weights.stat().st_mtime_ns, kind), lambda: load_generator(weights, kind)
+    )

@@ -140,6 +140,7 @@ class Proposal(Record):
 
     kind: Literal["proposal"] = "proposal"
     tiles: tuple[PackedTile, ...] = ()
+    like: Spot | None = None  # the wand's spot
     accepted_as: Layer | None = None  # a class of damage
 
 

@@ -1,5 +1,6 @@
 """Every file that can be made from a project."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -8,6 +9,7 @@ from engine.imaging.writing import write_layer, write_mask, write_restored
 from engine.languages import Language
 from engine.progress import Progress, part_of, unwatched
 from engine.projects.archive import SUFFIX, write_archive
+from engine.projects.edits import Recolour
 from engine.projects.report import write_report
 from engine.projects.workbench import Workbench
 
@@ -42,6 +44,9 @@ def export(
     match kind:
         case "restored" | "jpeg" | "layer":
             write = write_layer if kind == "layer" else write_restored
+            if kind == "layer":
+                unrecoloured = (s for s in version.steers if not isinstance(s, Recolour))
+                version = replace(version, steers=tuple(unrecoloured))
             fill = bench.fill(version, part_of(progress, 0, 0.5))
             return path, write(fill, path, part_of(progress, 0.5, 1))
         case "mask":

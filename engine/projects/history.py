@@ -75,9 +75,13 @@ def _outline(edit: Brush | Loop | Area | Proposal) -> Outline:
 
 
 @lru_cache(MAX_STEERS)
-def _guide(edit: GuideLine) -> Guide:
+def guide(edit: GuideLine) -> Guide:
     red, green, blue = bytes.fromhex(edit.colour[1:])
     return Guide(edit.points, (red, green, blue), edit.radius)
+
+
+def source(edit: SourceArea) -> Source:
+    return Source(edit.loss, edit.paint, edit.mirror)
 
 
 @lru_cache(MAX_STEERS)  # a recolouring is known by its identity, and is not to be made again
@@ -108,18 +112,17 @@ class Version:
         return Marks(
             tuple(mark for step in self.steps for mark in step.marks),
             restored,
-            tuple(_guide(each) for each in self.steers if isinstance(each, GuideLine)),
-            tuple(
-                Source(s.loss, s.paint, s.mirror) for s in self.steers if isinstance(s, SourceArea)
-            ),
+            tuple(guide(each) for each in self.steers if isinstance(each, GuideLine)),
+            tuple(source(s) for s in self.steers if isinstance(s, SourceArea)),
             tuple(recolouring(each) for each in self.steers if isinstance(each, Recolour)),
         )
 
     @property
-    def proposing(self) -> bool:
-        """Whether a proposal is waiting to be accepted or discarded."""
+    def proposal(self) -> Proposal | None:
+        """The one that is waiting to be accepted or discarded."""
         edits = (step.edit for step in reversed(self.steps) if isinstance(step.edit, Proposal))
-        return next((bool(edit.tiles) and not edit.accepted_as for edit in edits), False)
+        latest = next(edits, Proposal())
+        return latest if latest.tiles and not latest.accepted_as else None
 
     @property
     def mimetic_key(self) -> Hashable:

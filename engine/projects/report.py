@@ -59,7 +59,7 @@ def write_report(
         caveat=SCALE_CAVEAT,
         fill=fill,
         mimetic=mimetic,
-        steering=version.marks,
+        steering=version.marks.without_idle_steers(wall.bounds),
         recoloured=fill.area - mimetic.area,
         finishes=_areas_by_finish(mimetic, version),
         reviewed=_reviewed(bench, mimetic, version.marks),

@@ -1,5 +1,6 @@
 """A study as one labelled picture, to hand on."""
 
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,10 @@ def write_sheet(study: Study, path: Path) -> None:
     sheet = Image.new("RGB", (GAP + COLUMNS * across, BANNER + 2 * down), "white")
     pen = ImageDraw.Draw(sheet)
     pen.text((GAP, GAP), HYPOTHETICAL.capitalize(), WARNING, font_size=44)
-    note = f"Made by neural networks in Intonaco {__version__}. It is not evidence of what stood."
+    note = f"Made by neural networks in Intonaco {__version__}, {date.today()}. "
+    note += "It is not evidence of what stood."
+    if study.title.isascii():  # the font has little else
+        note += f"  {study.title}"
     pen.text((GAP, 72), note, INK, font_size=22)
     for place, (label, picture) in enumerate(pictures.items()):
         left, top = GAP + place % COLUMNS * across, BANNER + place // COLUMNS * down
@@ -41,4 +45,4 @@ def write_sheet(study: Study, path: Path) -> None:
 def _shown(fill: Fill, frame: Rect) -> Image.Image:
     layer = Layer(lambda rect: fill.read(rect.moved(frame.left, frame.top)), lambda rect: True)
     reduced = Pyramid(frame.moved(-frame.left, -frame.top)).overview(layer, 2 * PANEL)
-    return ImageOps.contain(Image.fromarray(fill.wall.colour.to_srgb(reduced)), (PANEL, PANEL))
+    return ImageOps.contain(Image.fromarray(fill.wall.on_white(reduced)), (PANEL, PANEL))

@@ -18,7 +18,6 @@ from engine.evaluation.ratings import Opinion, Panel, Rating
 from engine.evaluation.temple_scores import temple_scores
 from engine.imaging.fill import Fill
 from engine.imaging.provenance import Method
-from engine.imaging.pyramid import Pyramid
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.networks.blueprints import ACTIVATIONS
@@ -69,7 +68,12 @@ class Study:
         if framing.crop and min(self.frame.shape) < SMALLEST_CROP:
             raise InputError(f"A crop needs at least {SMALLEST_CROP} px of the picture each way.")
         self.kept: Version = reduce(History.after, framing.kept, History()).version
-        self.pyramid = Pyramid(bounds)
+        drawn = [
+            word
+            for word, used in [("cropped", framing.crop), ("partly kept", framing.kept)]
+            if used
+        ]
+        self.title = ", ".join([subject.name, *drawn])
         order = random.sample(ACTIVATIONS, len(ACTIVATIONS)) if blind else ACTIVATIONS
         labels = LETTERS if blind else ACTIVATIONS
         self.results = {label: self._result(a) for label, a in zip(labels, order, strict=True)}
@@ -89,7 +93,7 @@ class Study:
             )
             for label, result in self.results.items()
         ]
-        return Rating(rater=rater, ruin=self.subject.name, time=datetime.now(UTC), panels=panels)
+        return Rating(rater=rater, ruin=self.title, time=datetime.now(UTC), panels=panels)
 
     def _result(self, activation: str) -> Result:
         ruin, complete, started = self.subject.ruin, self.subject.complete, time.perf_counter()

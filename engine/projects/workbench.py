@@ -13,7 +13,7 @@ from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
 from engine.murals.completion import Completer, mimetic_share
 from engine.murals.detection import Suspicion
-from engine.murals.painters import Painter, painter_for
+from engine.murals.painters import painter_for
 from engine.murals.restorer import Restorer
 from engine.networks.catalogue import method_of, studio_models
 from engine.progress import Progress, part_of, unwatched
@@ -47,7 +47,10 @@ class Workbench:
         share = mimetic_share(marks, settings.finish)
         fill = self.mimetic(version, part_of(progress, 0, share))
         accepted = (area.method for area in acceptances(version) if area.method)
-        methods, rest = [method_of(settings.model), *accepted], part_of(progress, share, 1)
+        methods, rest = (
+            [method_of(_installed(settings.model)), *accepted],
+            part_of(progress, share, 1),
+        )
         return self._completer.complete(
             fill, marks, methods, settings.finish, settings.pixels_per_cm, rest
         )
@@ -67,18 +70,20 @@ class Workbench:
 
     def contender(self, version: Version, model: str, progress: Progress) -> Contender:
         """The same marks through another model, from the beginning, so that it can be timed."""
-        painter, started = _painter(model), time.perf_counter()
+        painter, started = painter_for(_installed(model)), time.perf_counter()
         fill = Restorer(self.project.wall, painter).restore(version.marks, progress)
         seconds, reference = time.perf_counter() - started, self.project.companion("reference")
         return Contender(fill, seconds, assess(fill, version.marks, model, reference))
 
     def _restore(self, version: Version, progress: Progress) -> Fill:
         model, wall = version.settings.model, self.project.wall
-        restorer = self._restorers.get(model, lambda: Restorer(wall, _painter(model)))
+        restorer = self._restorers.get(
+            model, lambda: Restorer(wall, painter_for(_installed(model)))
+        )
         return with_accepted(restorer.restore(version.marks, progress), version, self._shelf)
 
 
-def _painter(model: str) -> Painter:
+def _installed(model: str) -> str:
     if model not in studio_models():  # a project from elsewhere must not name a file to load
         raise InputError(f"There is no model named {model} here; choose another.")
-    return painter_for(model)
+    return model

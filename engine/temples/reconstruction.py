@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 
-from engine.errors import InputError
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import LOCKED, Marks
 from engine.imaging.provenance import Method, Provenance
@@ -17,11 +15,11 @@ from engine.imaging.pyramid import srgb_overview
 from engine.imaging.raster import dilate, resampled, rounded, squared
 from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall
-from engine.networks.catalogue import method_of, weights_of
+from engine.networks.catalogue import method_of
 from engine.networks.devices import gpu_memory
 from engine.networks.pix2pix import Pix2Pix
 from engine.networks.tensors import as_array, as_tensor
-from engine.networks.weights import load_generator
+from engine.networks.weights import network_named
 
 HYPOTHETICAL = "hypothetical reconstruction"
 FAINTEST = 0.15  # the opacity below which the picture is kept exactly
@@ -48,9 +46,8 @@ class Reconstruction:
             added[(frame & tile).within(tile)] = True
             added &= (opacity > 0) & ~kept.read(tile, [LOCKED])
             if added.any():
-                own = wall.read(tile)[added, : colour.channels]
                 paint = colour.from_srgb(layer[added, :3].clip(0, 255))
-                values = own + opacity[added, None] * (paint - own)
+                values = _painted(wall, wall.read(tile)[added], paint, opacity[added, None])
                 tiles[tile] = FilledTile(shelf, added, rounded(values, colour.dtype))
         return Fill(wall, tiles, Provenance((self.method,), (), (HYPOTHETICAL,)))
 
@@ -73,6 +70,15 @@ def reconstruction_of(ruin: Wall, model: str | Path, infer: Infer = infer) -> Re
     return Reconstruction(layer[place.within(Rect(0, 0, 0, 0))].copy(), method_of(model))
 
 
+def _painted(wall: Wall, pixels: Pixels, paint: Pixels, opacity: Pixels) -> Pixels:
+    """What is built against a transparent sky makes it opaque."""
+    own = pixels[:, : wall.colour.channels]
+    if not wall.has_alpha:
+        return own + opacity * (paint - own)
+    alpha = opacity + (1 - opacity) * wall.opacity(pixels)
+    return np.hstack([own + opacity / alpha * (paint - own), alpha * wall.colour.peak])
+
+
 def _sigmoid(logits: Pixels) -> Pixels:
     return 1 / (1 + np.exp(-logits))
 
@@ -85,12 +91,4 @@ def _convincing(opacity: Pixels) -> Pixels:
 
 
 def generator_of(model: str | Path) -> Pix2Pix:
-    weights = weights_of(model)
-    if weights is None:
-        raise InputError(f"{model} fills murals, and cannot reconstruct a temple.")
-    return _generator(weights.resolve(), weights.stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=8)
-def _generator(weights: Path, modified: int) -> Pix2Pix:
-    return load_generator(weights, Pix2Pix)
+    return network_named(model, Pix2Pix)

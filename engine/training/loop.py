@@ -24,7 +24,6 @@ from engine.training.journal import Journal
 from engine.training.muon import Muon
 from engine.training.recipes import OptimiserName, Recipe
 
-CHECKPOINT = "checkpoint.pt"
 SECONDS_BETWEEN_SAVES = 120
 
 
@@ -95,7 +94,7 @@ class Trainer(Generic[Batch]):
             self.parts["discriminator_optimiser"] = self.discriminator.optimiser
         if self.accelerator.scaler is not None:
             self.parts["scaler"] = self.accelerator.scaler
-        self.checkpoint = folder / CHECKPOINT
+        self.checkpoint = folder / "checkpoint.pt"
         self.weights = folder / "generator.safetensors"
         self.step = (
             load_checkpoint(self.checkpoint, self.parts, recipe.variant)
@@ -107,6 +106,8 @@ class Trainer(Generic[Batch]):
     @gpu_memory("Lower --batch and run it again, to resume")
     def run(self, minutes: float = math.inf, progress: Progress = unwatched) -> None:
         """Train until the recipe's last step or for `minutes`, whichever comes first."""
+        if self.step >= self.recipe.steps and self.weights.exists():
+            return
         accelerator = self.accelerator
         share = accelerator.num_processes
         numbers = range(

@@ -15,7 +15,7 @@ from engine.networks.devices import best_device
 from engine.progress import Progress, unwatched
 from engine.training.detection import DetectionGame
 from engine.training.game import Game
-from engine.training.loop import CHECKPOINT, Trainer
+from engine.training.loop import Trainer
 from engine.training.murals import MuralGame
 from engine.training.recipes import Recipe
 from engine.training.temples import TempleGame
@@ -36,7 +36,7 @@ def packed(
     damage: Path | None = None,
     on_skip: Callable[[InputError], None] = print,
 ) -> Path:
-    """`data` if it is a pack; else the run's own pack of it, which a resumed run keeps."""
+    """`data` if it is a pack; else a fresh pack of it in the run's `folder`."""
     if data.is_file():
         if masks or damage:
             raise InputError("Masks go into a pack when it is made; give them to `intonaco pack`.")
@@ -46,7 +46,7 @@ def packed(
     pack, processes = folder / "pack.safetensors", PartialState(cpu=best_device().type == "cpu")
     if folder.resolve().is_relative_to(data.resolve()):
         raise InputError(f"{folder} lies inside the data, so its samples would be trained on.")
-    if processes.is_main_process and not (pack.exists() and (folder / CHECKPOINT).exists()):
+    if processes.is_main_process:
         if recipe.generator.architecture == "pix2pix":
             pack_temples(data, pack, on_skip, recipe.crop)
         else:

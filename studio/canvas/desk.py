@@ -39,6 +39,7 @@ class Desk:
         self.compared = original  # the picture beside it
         self.contenders: dict[str, Fill] = {}  # by model
         self.tags = Tags(1024)
+        self.idle = 0  # steers that had no part in it
         self.done: float | None = None
         self._turn = threading.Lock()
         self._cancellations = 0
@@ -67,6 +68,10 @@ class Desk:
             version = self.project.history.restored or Version()
             finished = self.bench.fill(version, progress)
             self.shown = Shown(version, self.bench.mimetic(version), finished)
+            marks, active = version.marks, version.marks.without_idle_steers(finished.wall.bounds)
+            self.idle = len([*marks.guides, *marks.sources]) - len(
+                [*active.guides, *active.sources]
+            )
 
     def compare(self, alternative: str | None) -> None:
         if alternative is None:
@@ -77,6 +82,7 @@ class Desk:
 
     def state(self) -> dict[str, Any]:
         moment, history, wall = time.time(), self.project.history, self.project.wall
+        proposal = history.version.proposal
         return {
             "moment": moment,
             "id": self.project.folder.name,
@@ -90,11 +96,12 @@ class Desk:
             "canUndo": history.undoable is not None,
             "canRedo": history.redoable is not None,
             "marked": bool(history.version.last or history.version.steers),
-            "proposing": history.version.proposing,
+            "proposal": proposal and {"like": proposal.like},
             "steers": [steer.model_dump() for steer in history.version.steers],
             "wasRestored": history.restored is not None,
             "upToDate": self.shown.version.finished_key == history.version.finished_key,
             "filled": self.shown.mimetic.area,
+            "idleSteers": self.idle,
             "altered": self.shown.finished.area,
             "notes": history.notes,
             "reference": (self.project.folder / "reference").exists(),

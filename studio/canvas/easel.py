@@ -6,9 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from engine.caching import Recent
 from engine.errors import InputError
 from engine.imaging.fill import Fill
-from engine.imaging.pyramid import top_level
+from engine.imaging.pyramid import Pyramid, top_level
+from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.projects.study import Framing, Study, Subject
 from studio.canvas.tiles import Tags
@@ -19,7 +21,6 @@ class Easel:
         """`original` holds the uploaded file, whose metadata an export needs."""
         self.id, self.study, self.original = secrets.token_hex(16), study, original
         self.stem = Path(study.subject.name).stem
-        self.tags = Tags(256)
 
     @staticmethod
     def of_file(upload: Path) -> "Easel":
@@ -54,3 +55,24 @@ class Easel:
             "reconstructions": list(study.results),
             "figures": {} if study.blind else figures,
         }
+
+
+class Easels:
+    """One visitor's latest studies. They share their tiles, of which most are the same."""
+
+    def __init__(self) -> None:
+        self._easels: Recent[str, Easel] = Recent(4)
+        self._pyramids: Recent[Rect, Pyramid] = Recent(1)
+        self.tags = Tags(256)
+
+    def set_up(self, easel: Easel) -> dict[str, Any]:
+        return self._easels.get(easel.id, lambda: easel).state()
+
+    def find(self, identifier: str) -> Easel:
+        def gone() -> Easel:
+            raise InputError("That study is no longer open; open the ruin again.")
+
+        return self._easels.get(identifier, gone)
+
+    def pyramid(self, bounds: Rect) -> Pyramid:
+        return self._pyramids.get(bounds, lambda: Pyramid(bounds))

@@ -37,7 +37,7 @@ def propose(desk: OpenDesk, search: Search) -> dict[str, Any]:
             if search.like
             else suspicion.proposal(search.sensitivity, progress)
         )
-    desk.project.apply(Proposal(tiles=packed_tiles(found)))
+    desk.project.apply(Proposal(tiles=packed_tiles(found), like=search.like))
     return desk.state()
 
 
@@ -54,7 +54,7 @@ def accept(desk: OpenDesk, layer: Layer) -> dict[str, Any]:
 def trace_crack(desk: OpenDesk, line: RoughLine) -> dict[str, Any]:
     crack = crack_along(desk.project.wall, line.points, line.reach)
     if not crack.tiles:
-        raise InputError("Drag along the crack.")
+        raise InputError("No crack was found along that line.")
     desk.project.apply(
         Area(adds=(line.layer,), erases=(ACCEPTED, REVERTED), tiles=packed_tiles(crack))
     )

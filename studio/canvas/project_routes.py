@@ -11,7 +11,6 @@ from pydantic import Field
 from engine.errors import InputError
 from engine.imaging.marks import ACCEPTED, REVERTED
 from engine.imaging.masks import read_mask
-from engine.imaging.steering import Source
 from engine.languages import Language
 from engine.murals.finish_names import Finish
 from engine.murals.recolouring import check_recolouring
@@ -20,6 +19,7 @@ from engine.projects.edits import (
     Area,
     Coordinate,
     Entry,
+    GuideLine,
     Layer,
     Proposal,
     Recolour,
@@ -27,7 +27,7 @@ from engine.projects.edits import (
     SourceArea,
 )
 from engine.projects.exports import Export, export
-from engine.projects.history import packed_tiles, recolouring
+from engine.projects.history import guide, packed_tiles, recolouring, source
 from engine.projects.project import Companion
 from studio.canvas.uploads import Upload
 from studio.canvas.visitors import STORES, WORKS, OpenDesk
@@ -52,10 +52,9 @@ def edit(desk: OpenDesk, entry: Entry) -> State:
     project, made = desk.project, entry.edit
     if isinstance(made, Area | Proposal) and made.tiles:
         raise InputError("Areas come from a mask file or from a click on a loss.")
-    if isinstance(made, SourceArea):
-        project.history.version.marks.check_source(
-            Source(made.loss, made.paint), project.wall.bounds
-        )
+    if isinstance(made, GuideLine | SourceArea):
+        steer = guide(made) if isinstance(made, GuideLine) else source(made)
+        project.history.version.marks.check_steer(steer, project.wall.bounds)
     if isinstance(made, Recolour):
         check_recolouring(recolouring(made), desk.bench.original)
     project.apply(made, entry.id)

@@ -39,7 +39,8 @@ def _explain(request: Request, error: Exception) -> JSONResponse:
             return JSONResponse({"detail": f"The disk refused: {error.strerror}. {advice}"}, 507)
         case RequestValidationError():
             first = error.errors()[0]
-            return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}."}, 422)
+            cause = first["msg"].removeprefix("Value error, ")
+            return JSONResponse({"detail": f"{first['loc'][-1]}: {cause}."}, 422)
         case _:
             return JSONResponse(
                 {"detail": str(error), "inverted": isinstance(error, MostlyDamageError)}, 400

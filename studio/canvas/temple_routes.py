@@ -6,7 +6,6 @@ from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
 from engine.datasets.doric.order import PLANS, Plan
-from engine.errors import InputError
 from engine.evaluation.ratings import CRITERIA, Opinion, Rater, RatingBook, rankings
 from engine.imaging.formats import lossless_suffix
 from engine.imaging.writing import write_restored
@@ -17,7 +16,7 @@ from engine.projects.edits import Record
 from engine.projects.sheet import write_sheet
 from engine.projects.study import Framing, Study, Subject
 from studio.canvas.downloads import download
-from studio.canvas.easel import Easel
+from studio.canvas.easel import Easel, Easels
 from studio.canvas.tiles import WantedTile
 from studio.canvas.uploads import Upload
 from studio.canvas.visitors import STORES, WORKS, OwnFolder, ThisStudio
@@ -38,18 +37,18 @@ class Review(Record):
     opinions: dict[str, Opinion]
 
 
-def _easel(studio: ThisStudio, folder: OwnFolder, study: str) -> Easel:
-    def gone() -> Easel:
-        raise InputError("That study is no longer open; open the ruin again.")
+def _easels(studio: ThisStudio, folder: OwnFolder) -> Easels:
+    return studio.easels.get(folder, Easels)
 
-    return studio.easels.get(folder / study, gone)
+
+OwnEasels = Annotated[Easels, Depends(_easels)]
+
+
+def _easel(easels: OwnEasels, study: str) -> Easel:
+    return easels.find(study)
 
 
 OpenEasel = Annotated[Easel, Depends(_easel)]
-
-
-def _set_up(studio: ThisStudio, folder: OwnFolder, easel: Easel) -> State:
-    return studio.easels.get(folder / easel.id, lambda: easel).state()
 
 
 @router.get("")
@@ -58,26 +57,23 @@ def choices() -> State:
 
 
 @router.post("/uploaded", dependencies=[WORKS])
-def upload(studio: ThisStudio, folder: OwnFolder, upload: Upload) -> State:
-    return _set_up(studio, folder, Easel.of_file(upload))
+def upload(easels: OwnEasels, upload: Upload) -> State:
+    return easels.set_up(Easel.of_file(upload))
 
 
 @router.post("/built", dependencies=[WORKS])
-def build(studio: ThisStudio, folder: OwnFolder, order: Order, blind: bool = False) -> State:
-    return _set_up(studio, folder, Easel(Study(Subject.built(**dict(order)), Framing(), blind)))
+def build(easels: OwnEasels, order: Order, blind: bool = False) -> State:
+    return easels.set_up(Easel(Study(Subject.built(**dict(order)), Framing(), blind)))
 
 
 @router.post("/studies/{study}", dependencies=[WORKS])
-def reframe(
-    studio: ThisStudio, folder: OwnFolder, easel: OpenEasel, framing: Framing, blind: bool = False
-) -> State:
-    return _set_up(
-        studio, folder, Easel(Study(easel.study.subject, framing, blind), easel.original)
-    )
+def reframe(easels: OwnEasels, easel: OpenEasel, framing: Framing, blind: bool = False) -> State:
+    return easels.set_up(Easel(Study(easel.study.subject, framing, blind), easel.original))
 
 
 @router.get("/studies/{study}/tiles/{view}")
 def tile(
+    easels: OwnEasels,
     easel: OpenEasel,
     view: Literal["picture", "added", "difference", "kept"],
     wanted: WantedTile,
@@ -90,7 +86,7 @@ def tile(
         "difference": overlays.difference_overlay(fill, easel.panel(other)),
         "kept": overlays.marks_overlay(study.kept),
     }
-    return wanted.answer(overlay.get(view, fill), study.pyramid, easel.tags)
+    return wanted.answer(overlay.get(view, fill), easels.pyramid(fill.wall.bounds), easels.tags)
 
 
 @router.get("/studies/{study}/sheet", dependencies=[WORKS])
@@ -117,7 +113,13 @@ def rater_rankings(folder: OwnFolder, rater: str) -> State:
     book = RatingBook(folder / "ratings").ratings()
     own = [rating for rating in book if rating.rater == rater.strip()]
     by_rater, by_metric = rankings(own)
-    return {"count": len(own), "all": len(book), "rater": by_rater, "metric": by_metric}
+    return {
+        "count": len(own),
+        "scored": sum(each.panels[0].masked_ssim is not None for each in own),
+        "all": len(book),
+        "rater": by_rater,
+        "metric": by_metric,
+    }
 
 
 @router.get("/ratings")

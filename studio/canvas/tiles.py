@@ -51,5 +51,5 @@ def _on_screen(wall: Wall, pixels: Pixels) -> Pixels:
     colour = wall.colour
     if not wall.has_alpha:
         return colour.to_srgb(pixels)
-    opacity = rounded(pixels[..., colour.channels] * (255 / colour.peak), np.uint8)
+    opacity = rounded(255 * wall.opacity(pixels), np.uint8)
     return np.dstack([colour.to_srgb(pixels), opacity])

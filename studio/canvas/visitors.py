@@ -13,7 +13,7 @@ from engine.caching import Recent
 from engine.projects.library import Library
 from engine.projects.project import Project
 from studio.canvas.desk import Desk
-from studio.canvas.easel import Easel
+from studio.canvas.easel import Easels
 from studio.hosting.storage import Storage
 
 SHORTEST_TOKEN = 32
@@ -25,7 +25,7 @@ class Studio:
         """With `storage` it is hosted, and each browser has a folder of its own."""
         self.home, self.examples, self.storage = home, examples, storage
         self.desks: Recent[Path, Desk] = Recent(16 if storage else 6)
-        self.easels: Recent[Path, Easel] = Recent(32)
+        self.easels: Recent[Path, Easels] = Recent(24)
         self.jobs: list[Path] = []  # the folder of each one's visitor
 
     def seat(self, project: Project) -> Desk:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -12,16 +11,14 @@ from engine.errors import InputError
 from engine.imaging.folders import Pairing, pictures_in, refuse_namesakes
 from studio.cli.console import complain
 
-Again = Annotated[bool, typer.Option("--again", help="In a folder, redo finished pictures.")]
-
 
 def for_each_picture(
     folder: Path,
     results: Path | None,
-    again: bool,
     work: Callable[..., None],
     masks: Path | None = None,
     suffix: str | None = None,
+    again: bool = True,
 ) -> None:
     """Call `work` with each picture, its mask if there are `masks`, and the path of its result."""
     from engine.imaging.formats import lossless_suffix

@@ -9,7 +9,7 @@ from engine.murals.finish_names import Finish
 from engine.networks.blueprints import Activation
 from engine.networks.catalogue import DEFAULT_MODEL, variant, weights_of
 from studio.cli.console import announce, progress_bar
-from studio.cli.folders import Again, for_each_picture
+from studio.cli.folders import for_each_picture
 
 InvertMask = Annotated[bool, typer.Option("--invert-mask", help="Black is damage.")]
 
@@ -38,7 +38,9 @@ def restore(
     allow_large_mask: Annotated[
         bool, typer.Option("--allow-large-mask", help="The mask does cover most of the picture.")
     ] = False,
-    again: Again = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="In a folder, redo finished pictures.")
+    ] = False,
 ) -> None:
     """Fill the masked damage. No other pixel changes."""
     from engine.murals.api import restore_file
@@ -61,6 +63,6 @@ def restore(
         announce(*written)
 
     if picture.is_dir():
-        for_each_picture(picture, output, again, restore_one, masks=mask)
+        for_each_picture(picture, output, restore_one, masks=mask, again=again)
     else:
         restore_one(picture, mask, output)

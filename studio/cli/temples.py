@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.networks.blueprints import Activation
 from engine.networks.catalogue import variant, weights_of
 from studio.cli.console import announce, progress_bar
-from studio.cli.folders import Again, for_each_picture
+from studio.cli.folders import for_each_picture
 
 
 def reconstruct(
@@ -24,7 +24,6 @@ def reconstruct(
     ] = None,
     activation: Annotated[Activation | None, typer.Option(help="relu by default.")] = None,
     model: Annotated[str, typer.Option(help="Or weights from `intonaco train`.")] = "temples",
-    again: Again = False,
 ) -> None:
     """Add what a Doric temple has lost. The result is a hypothesis."""
     from engine.temples.api import reconstruct_file
@@ -37,7 +36,7 @@ def reconstruct(
         announce(*written)
 
     if ruin.is_dir():
-        for_each_picture(ruin, output, again, reconstruct_one)
+        for_each_picture(ruin, output, reconstruct_one)
     else:
         reconstruct_one(ruin, output)
 
@@ -59,6 +58,8 @@ def render_temples(
     plans = [each for each in PLANS if each in (plan or PLANS)]
     if set(plan or ()) - set(plans):
         raise InputError(f"The plans are {', '.join(PLANS)}.")
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; name a folder.")
     with progress_bar("Rendering") as progress:
         folders.render_temples(folder, temples, views, size, seed, plans, progress)
     announce(folder)

@@ -1,13 +1,14 @@
 """`intonaco train`, `search` and `pack`."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from engine.errors import InputError
-from engine.networks.blueprints import Activation
+from engine.networks.blueprints import ACTIVATIONS, Activation, blueprint_in
 from engine.networks.catalogue import FAMILIES, adopt, variant
 from engine.training.recipes import RECIPES, Ablation, recipe_named
 from studio.cli.console import announce, complain, print_table, progress_bar
@@ -70,6 +71,7 @@ def train(
     vgg: Annotated[str | None, typer.Option(help="A timm VGG, such as vgg16.tv_in1k.")] = None,
 ) -> None:
     """Train a network. A mural generator then appears in the studio."""
+    start = str(variant(start, activation)) if start in FAMILIES else start
     chosen = recipe_named(
         recipe,
         activation=activation,
@@ -82,10 +84,13 @@ def train(
 
     from engine.training.runs import packed, starting_weights, trainer_for
 
-    start = str(variant(start, activation)) if start in FAMILIES else start
     weights = starting_weights(chosen, start) if start else None
+    if weights and not activation and blueprint_in(weights).activation in ACTIVATIONS:
+        chosen = replace(chosen, generator=blueprint_in(weights))
     pack = packed(chosen, data, output, masks or (), damage, complain)
     trainer = trainer_for(chosen, pack, output, weights)
+    if trainer.step >= chosen.steps:
+        complain(InputError("This run is finished. For more, raise --steps or start --from it."))
     with progress_bar(f"Training {recipe}") as progress:
         trainer.run(math.inf if minutes is None else minutes, progress)
     if trainer.accelerator.is_main_process:

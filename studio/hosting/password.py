@@ -37,7 +37,8 @@ class Password:
             return None
         if _same(request.cookies.get(COOKIE, ""), self._pass):
             return None
-        if HEADER in request.headers and await self._is_right(request.headers[HEADER]):
+        sent = request.headers.get(HEADER, "").encode("latin-1").decode(errors="replace")
+        if sent and await self._is_right(sent):
             return None
         if "text/html" not in request.headers.get("accept", ""):
             return JSONResponse({"detail": "The password is needed; reload the page."}, 401)

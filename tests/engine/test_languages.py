@@ -47,6 +47,7 @@ def messages():
             for node in ast.walk(ast.parse(path.read_text("utf-8"))):
                 if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
                     "InputError",
+                    "EmptyMaskError",
                     "MostlyDamageError",
                 ):
                     parts, number = getattr(node.args[0], "values", node.args[:1]), iter(range(9))

@@ -136,6 +136,8 @@ def test_own_walls_train_on_from_shipped_weights_and_reach_the_studio(
     (name,) = own_models()
     assert name in said and name in studio_models()
     ours, shipped = (engine.restore(picture, mask, m) for m in (name, "dunhuang-mish"))
+    assert "is finished" in intonaco(f"{command} --from dunhuang")[2]
+    assert list(own_models()) == [name]
     assert 25 < engine.psnr(ours, shipped, mask) < 100
     assert (ours == engine.restore(picture, mask, "mine/generator.safetensors")).all()
 

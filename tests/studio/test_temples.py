@@ -77,7 +77,7 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
             tab.select_option(f"[name='{letter} {criterion}']", str(mark))
     tab.fill("textarea[name=D]", '@best,\n"sharp"')
     tab.click("text=Save the ratings")
-    expect(tab.locator("#rankings")).to_contain_text("Ruins rated: 1.")
+    expect(tab.locator("#rankings")).to_contain_text("Ratings: 1;")
     with saved(tab, "#ratings-csv", tmp_path).open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert len({row["model"] for row in rows}) == 4
@@ -86,8 +86,9 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
         '\'@best,\n"sharp"',
         "5",
     )
+    expect(tab.locator("#sheet")).to_be_enabled()
     best = rows[3]["model"].removeprefix("temples-")
-    expect(tab.locator("#rankings td").nth(1)).to_have_text(f"{best} 5.00")
+    expect(tab.locator("#rankings td").first).to_have_text(f"{best} 5.00")
 
 
 def test_format_1_ratings_open_whole():

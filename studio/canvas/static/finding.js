@@ -10,16 +10,16 @@ import { scale, show } from "./viewer.js";
 
 const CRACK_REACH = 10; // screen pixels, unless the brush is wider
 
-let last = null; // the search that the slider repeats
+let fruitless = null; // a search that found nothing, for the slider to repeat
 
 const post = (path, options, target = projectPath(path)) => save(() => request("POST", target, options));
 
 async function propose(like) {
-  last = { like };
   notify("");
   show("marks");
   await working(t("Looking for damage"), post("/proposal", { json: { like, sensitivity: $("#sensitivity").valueAsNumber } }));
-  if (!session.state.proposing) notify(t("Nothing was found. Try a higher sensitivity."));
+  fruitless = session.state.proposal ? null : { like };
+  if (fruitless) notify(t("Nothing was found. Try a higher sensitivity."));
 }
 
 async function mark(path, options) {
@@ -36,9 +36,12 @@ export function setUpFinding() {
     complete: (points) => mark("/cracks", { json: { points, reach: Math.min(Math.max(radius(), CRACK_REACH / scale()), 128), layer: layer() } }),
   };
   $("#detect").onclick = () => propose(null);
-  $("#sensitivity").onchange = () => last && propose(last.like);
-  $("#accept-proposal").onclick = () => ((last = null), mark("/proposal/acceptance", { query: { layer: layer() } }));
-  $("#discard-proposal").onclick = () => ((last = null), edit({ kind: "proposal" }));
-  on("opened", ({ proposing }) => (last = proposing ? { like: null } : null));
-  on("state", ({ proposing }) => ($("#proposal").hidden = !proposing));
+  $("#sensitivity").onchange = () => {
+    const search = session.state.proposal ?? fruitless;
+    return search ? propose(search.like) : undefined;
+  };
+  $("#accept-proposal").onclick = () => (notify(""), mark("/proposal/acceptance", { query: { layer: layer() } }));
+  $("#discard-proposal").onclick = () => (notify(""), edit({ kind: "proposal" }));
+  on("opened", () => (fruitless = null));
+  on("state", ({ proposal }) => ($("#proposal").hidden = !proposal));
 }

@@ -2,7 +2,7 @@
 
 import { $, all } from "./dom.js";
 import { abandonGesture } from "./pointer.js";
-import { edit } from "./session.js";
+import { announce, edit } from "./session.js";
 
 const TYPING = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
 
@@ -20,7 +20,7 @@ function pressed(event) {
     edit({ kind: key === "y" || event.shiftKey ? "redo" : "undo" });
   } else if (key === " " && $("#stage").matches(":hover")) $("#stage").classList.add("panning");
   else if (key === "[" || key === "]") resize(key === "[" ? -0.3 : 0.3);
-  else if (key === "escape") abandonGesture();
+  else if (key === "escape") abandonGesture(), announce("abandoned");
   else {
     const control = all("[data-key]").find(({ dataset }) => dataset.key === key);
     if (!control || event.repeat || event.altKey) return;

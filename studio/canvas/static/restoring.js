@@ -30,7 +30,7 @@ export async function restoreAndShow() {
   notify("");
   await settled();
   if (session.state.marked || session.state.altered) await restore();
-  if (!session.state.altered && session.state.proposing) return notify(t("Accept the proposal first: only marked damage is filled."));
+  if (!session.state.altered && session.state.proposal) return notify(t("Accept the proposal first: only marked damage is filled."));
   if (!session.state.altered) return notify(t("There is nothing to fill. Brush over the damage in a class that is filled, outside locked zones."));
   if (view() === "marks") show($("#live").checked ? "restored" : "wipe");
 }

@@ -21,20 +21,23 @@ function blankForm(criteria) {
 }
 
 async function showRankings() {
-  const { count, all, rater, metric } = await request("GET", "/temples/rankings", { query: { rater: $("#rater").value } });
+  const { count, scored, all, rater, metric } = await request("GET", "/temples/rankings", { query: { rater: $("#rater").value } });
   const standing = (entry, digits) => (entry ? `${shortName(entry[0])} ${entry[1].toFixed(digits)}` : "–");
-  const rows = rater.map((entry, place) => row("td", [`${place + 1}`, standing(entry, 2), standing(metric[place], 1)]));
-  const table = element("table", { className: "scores" }, row("th", ["", t("Your mean mark"), t("Masked SSIM")]), ...rows);
-  $("#rankings").replaceChildren(...(count ? [table, element("p", { className: "hint" }, t("Ruins rated: {0}.", count))] : []));
+  const rows = rater.map((entry, place) => row("td", [standing(entry, 2), standing(metric[place], 1)]));
+  const table = element("table", { className: "scores" }, row("th", [t("Your mean mark"), t("Masked SSIM")]), ...rows);
+  $("#rankings").replaceChildren(...(count ? [table, element("p", { className: "hint" }, t("Best first. Ratings: {0}; masked SSIM is known for {1}.", count, scored))] : []));
   $("#ratings-csv").disabled = !all;
 }
+
+const leave = () => openStudy(studyPath(), { json: framing(study.steps) }, study.steps);
 
 async function save(criteria) {
   const form = new FormData($("#review-form"));
   const opinion = (letter) => ({ comment: form.get(letter), marks: Object.fromEntries(criteria.map((c) => [c, Number(form.get(`${letter} ${c}`))])) });
   const opinions = Object.fromEntries(study.state.reconstructions.map((letter) => [letter, opinion(letter)]));
   const models = await request("POST", studyPath("/rating"), { json: { rater: $("#rater").value, opinions } });
-  $("#review-form").hidden = true;
+  study.unsaved = false;
+  await leave();
   $("#revealed").textContent = `${t("Saved")}: ${Object.entries(models).map(([letter, model]) => `${letter} = ${shortName(model)}`).join(", ")}`;
   await showRankings();
 }
@@ -52,6 +55,9 @@ export function setUpReview({ plans, criteria }) {
   });
   const submit = named(() => save(criteria));
   $("#review-form").onsubmit = (event) => (event.preventDefault(), submit());
+  $("#review-form").oninput = () => (study.unsaved = true);
+  $("#leave-review").onclick = leave;
+  addEventListener("beforeunload", (event) => study.unsaved && event.preventDefault());
   $("#ratings-csv").onclick = () => download("/temples/ratings");
   study.addEventListener("opened", () => {
     $("#review-form").hidden = !study.state.blind;

@@ -81,7 +81,12 @@ export function setUpSteering() {
   TOOLS.recolour = { trace: "loop", colour: OUTLINE.color, complete: recolour };
   on("chosen", () => {
     forgetArea();
-    if ($("[data-for]:not([hidden])")) $("#steering").open = true;
+    if (!$("[data-for]:not([hidden])")) return;
+    $("#steering").open = true;
+    $("#steering").scrollIntoView({ block: "nearest" });
   });
+  on("abandoned", () => area && (forgetArea(), notify("")));
+  on("revised", forgetArea);
   on("state", list);
+  on("state", ({ idleSteers }) => ($("#idle-steers").hidden = !idleSteers));
 }

@@ -6,12 +6,12 @@ import { $, all, button, element, press } from "./dom.js";
 import { Gallery } from "./gallery.js";
 import { t } from "./language.js";
 import { latLngs, setUpWipe } from "./maps.js";
-import { notify } from "./messages.js";
+import { ask, notify } from "./messages.js";
 import { working } from "./session.js";
 import { Tiles } from "./tiles.js";
 
 /** `steps` are the architect's crops and strokes, in order. It announces "shown" and "opened". */
-export const study = Object.assign(new EventTarget(), { state: null, steps: [], gallery: null });
+export const study = Object.assign(new EventTarget(), { state: null, steps: [], gallery: null, unsaved: false });
 export const studyPath = (path = "") => `/temples/studies/${study.state.id}${path}`;
 export const framing = (steps) => ({ crop: steps.findLast((step) => step.crop)?.crop, kept: steps.filter((step) => !step.crop) });
 
@@ -19,12 +19,13 @@ let layout = "grid";
 let asked = 0;
 
 export async function openStudy(path, options, steps = []) {
+  if (study.unsaved && !(await ask(t("Discard the marks that you have not saved?"), { yes: t("Discard") }))) return;
   const turn = ++asked;
   notify("");
   const state = await working(t("Reconstructing"), request("POST", path, options), false);
   if (turn !== asked) return;
   const refit = String(state.frame) !== String(study.state?.frame);
-  Object.assign(study, { state, steps });
+  Object.assign(study, { state, steps, unsaved: false });
   $("#ruin-name").textContent = state.name;
   $("#caution").hidden = state.panels.includes("truth");
   $("#sheet").disabled = state.blind;
@@ -67,7 +68,7 @@ function cell(panel) {
 }
 
 function show(refit = false) {
-  if (!study.state) return;
+  if (!study.state || $("#temples").hidden) return;
   const [panel, other] = all("#temples .side").map((side) => side.value);
   const cells = (layout === "grid" ? study.state.panels : [panel, other]).map(cell);
   if (layout === "difference") {
@@ -87,5 +88,5 @@ export function setUpStudy() {
   for (const each of all("[data-layout]")) each.onclick = () => ((layout = each.dataset.layout), show(true));
   for (const each of all("#temples .side, #show-added")) each.onchange = () => show();
   $("#sheet").onclick = () => download(studyPath("/sheet"));
-  new ResizeObserver(() => study.gallery.container.offsetWidth && study.gallery.maps.forEach((map) => map.invalidateSize())).observe(study.gallery.container);
+  new ResizeObserver(() => show(true)).observe(study.gallery.container);
 }

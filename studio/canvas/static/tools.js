@@ -19,7 +19,7 @@ export const layerColour = () => session.state.settings.classes.find(({ id }) =>
 
 /** The eraser and Grow act on all the damage that is shown, or else on a waiting proposal, or on locks while those are marked. */
 function reached(decisions) {
-  if (session.state.proposing) return [PROPOSED];
+  if (session.state.proposal) return [PROPOSED];
   if (layer() === LOCKED) return [LOCKED];
   return [...session.state.settings.classes.filter((c) => c.visible).map((c) => c.id), ...decisions];
 }

@@ -11,6 +11,7 @@ const MARKS_OPACITY = 0.6;
 export const maps = [];
 let layers = {};
 let overlay = null;
+let unfitted = false;
 let refreshing = Promise.resolve();
 
 export const view = () => $("#stage").dataset.shows;
@@ -61,6 +62,8 @@ function toggleOverlay(name) {
 }
 
 function fit() {
+  unfitted = !$("#stage").offsetWidth; // behind the other tab it has no size
+  if (unfitted) return;
   fitTo(activeMap(), maps, [0, 0, session.state.width, session.state.height]);
 }
 
@@ -78,7 +81,11 @@ export function setUpViewer() {
   link(maps);
   for (const map of maps) map.on("move", () => ($("#actual").textContent = `${Math.round(100 * 2 ** map.getZoom())}%`));
   setUpWipe($("#wipe"));
-  new ResizeObserver(() => session.state && $("#stage").offsetWidth && show(view())).observe($("#stage"));
+  new ResizeObserver(() => {
+    if (!session.state || !$("#stage").offsetWidth) return;
+    show(view());
+    if (unfitted) fit();
+  }).observe($("#stage"));
   for (const each of all("[data-view]")) each.onclick = () => show(each.dataset.view);
   for (const each of all("[data-overlay]")) each.onclick = () => toggleOverlay(each.dataset.overlay);
   $("#fit").onclick = fit;

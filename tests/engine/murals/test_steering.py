@@ -84,6 +84,7 @@ def test_the_wand_picks_only_what_is_like_the_spot(plaster):
 def test_a_rough_line_snaps_to_the_crack(plaster, shade):
     course = np.array([(x, 120 + 7 * np.sin(x / 9)) for x in range(10, 470)], np.int32)
     crack = cv2.polylines(np.zeros((240, 480), np.uint8), [course], False, 1, 2) > 0
+    assert not engine.trace_crack(plaster, [(10, 123), (470, 118)]).any()
     plaster[crack] = shade
     found = engine.trace_crack(plaster, [(10, 123), (470, 118)])
     assert found[crack].mean() > 0.97

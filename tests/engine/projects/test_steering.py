@@ -74,22 +74,29 @@ def test_a_proposal_is_not_restored_until_it_is_accepted(project):
     for tiles in (wide, narrow):
         project.apply(Proposal(tiles=tiles))
     version = project.history.version
-    assert version.proposing and version.marks.read(bounds, [PROPOSED]).sum() == 100
+    assert version.proposal and version.marks.read(bounds, [PROPOSED]).sum() == 100
     assert bench.fill(version).area == 0
     project.apply(Proposal(tiles=narrow, accepted_as=FIRST_CLASS))
-    assert not project.history.version.proposing
+    assert not project.history.version.proposal
     assert bench.fill(project.history.version).area == 100
     project.apply(Command(kind="undo"))
-    assert project.history.version.proposing
+    assert project.history.version.proposal
 
 
 def test_a_format_2_project_opens_whole(tmp_path):
     project = read_archive(Path(__file__).parents[2] / "stored/format-2.intonaco", tmp_path / "p")
     version = project.history.version
     assert [steer.kind for steer in version.steers] == ["guide", "source", "recolour"]
-    assert version.proposing
+    assert version.proposal
     assert Workbench(project).fill(version).provenance.treatments == (
         "guide lines",
         "source area",
         "recolouring",
     )
+
+
+def test_a_steer_whose_loss_is_erased_leaves_the_record(project):
+    project.apply(Brush(points=[(100, 300)], radius=30, adds=(FIRST_CLASS,)))
+    project.apply(SOURCE)
+    project.apply(Brush(points=[(100, 300)], radius=8, erases=(FIRST_CLASS,)))
+    assert Workbench(project).fill(project.history.version).provenance.treatments == ()

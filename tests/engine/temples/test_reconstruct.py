@@ -65,3 +65,11 @@ def test_the_tables_hold_means_spreads_and_gains():
     assert "| frontal | 85.00 ± 5.00 |" in text
     assert "| first | 2.00 ± 1.00 |" in text
     assert "| second | -1.00 (-1.00 to -1.00) | yes |" in text
+
+
+def test_what_is_built_against_a_transparent_sky_is_opaque(renders):
+    ruin = np.dstack([pictures(renders, "degree3")[0], np.full((192, 192), 255, np.uint8)])
+    ruin[:70] = 0
+    rebuilt = engine.reconstruct(ruin)
+    assert rebuilt[:70, :, 3].max() > 200
+    assert (rebuilt[70:, :, 3] == 255).all()
