@@ -1,14 +1,13 @@
 """What the user drew or imported, in layers, rasterised by rectangle."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import InputError
-from engine.imaging.outlines import Outline, Stroke, bounds_of
+from engine.imaging.outlines import Outline, Stroke
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
 from engine.imaging.steering import Guide, Recolouring, Source
@@ -71,37 +70,6 @@ class Marks:
 
     def to_fill(self, rect: Rect) -> Mask:
         return self.damage(rect) & ~self.read(rect, (LOCKED, REVERTED))
-
-    def reaches(self, steer: Guide | Source, bounds: Rect, but: Iterable[str] = ()) -> bool:
-        """Whether `steer` lies on damage that is filled, outside the layers in `but`."""
-        on_a_loss = (
-            Stroke(steer.points, steer.radius)
-            if isinstance(steer, Guide)
-            else Stroke((steer.loss,), 0.75)
-        )
-        if isinstance(steer, Source) and not bounds_of([steer.paint]).meets(bounds):
-            return False
-        tiles = {
-            tile & bounds for rect in on_a_loss.footprint() for tile in (rect & bounds).tiles()
-        }
-        return any((on_a_loss.read(t) & self.to_fill(t) & ~self.read(t, but)).any() for t in tiles)
-
-    def check_steer(self, steer: Guide | Source, bounds: Rect) -> None:
-        if self.reaches(steer, bounds, but=[ACCEPTED]):
-            return
-        if self.reaches(steer, bounds):
-            raise InputError("That fill is accepted; reopen it first.")
-        if isinstance(steer, Guide):
-            raise InputError("A guide line must cross a marked loss.")
-        raise InputError("A source leads from inside a marked loss to paint in the picture.")
-
-    def without_idle_steers(self, bounds: Rect) -> "Marks":
-        """For the record, which must not name a steer whose loss has been erased."""
-        return replace(
-            self,
-            guides=tuple(each for each in self.guides if self.reaches(each, bounds)),
-            sources=tuple(each for each in self.sources if self.reaches(each, bounds)),
-        )
 
     def recoloured(self, rect: Rect) -> Mask:
         areas = [

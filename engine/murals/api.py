@@ -15,6 +15,7 @@ from engine.imaging.steering import Guide, Source
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
 from engine.murals.finish_names import FINISHES, Finish
+from engine.murals.steers import check_steer
 from engine.networks.catalogue import DEFAULT_MODEL, method_of, variant
 from engine.progress import Progress, part_of, unwatched
 
@@ -57,7 +58,7 @@ def restore(
     marks = Marks((damage,), guides=tuple(guides), sources=tuple(sources))
     steers: list[Guide | Source] = [*guides, *sources]
     for steer in steers:
-        marks.check_steer(steer, wall.bounds)
+        check_steer(marks, steer, wall.bounds)
     fill = fill_of(wall, marks, variant(model, activation), finish)
     return fill.read(wall.bounds).reshape(image.shape)
 

@@ -9,6 +9,7 @@ from engine.imaging.provenance import Method, Provenance
 from engine.murals.finish_names import Finish
 from engine.murals.finishes import Finisher, finishes_in
 from engine.murals.recolouring import Recolourer
+from engine.murals.steers import without_idle_steers
 from engine.progress import Progress
 
 
@@ -32,7 +33,7 @@ class Completer:
     ) -> Fill:
         fill = self._finisher.finish(mimetic, marks, finish, pixels_per_cm, progress)
         fill = self._recolourer.recolour(fill, marks)
-        marks = marks.without_idle_steers(fill.wall.bounds)
+        marks = without_idle_steers(marks, fill.wall.bounds)
         steering = {
             "guide lines": marks.guides,
             "source area": marks.sources,

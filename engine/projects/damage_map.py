@@ -14,8 +14,8 @@ from engine.imaging.marks import Marks
 from engine.imaging.rects import Pixels, Rect
 from engine.languages import Language, translate
 from engine.projects.edits import DamageClass
-from engine.projects.history import Version
 from engine.projects.templating import TEMPLATES
+from engine.projects.versions import Version
 from engine.spreadsheets import write_csv
 
 SCALE_CAVEAT = "Areas in cm² are true only on a rectified photograph."

@@ -12,7 +12,7 @@ from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.uncertainty import CONTEXT, uncertainty
-from engine.projects.history import Version
+from engine.projects.versions import Version
 
 REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}
 ADDED = np.array([255, 0, 200, 255], np.uint8)

@@ -16,7 +16,8 @@ from engine.errors import InputError
 from engine.files import checksum, replacing
 from engine.imaging.wall import Wall, size_mismatch
 from engine.projects.edits import Edit, Entry, Settings
-from engine.projects.history import History, Version
+from engine.projects.history import History
+from engine.projects.versions import Version
 
 FORMAT = 2  # 2 added kinds of edit, so a project of format 1 is read as it is
 MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"

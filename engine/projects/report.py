@@ -18,11 +18,12 @@ from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels, Rect
 from engine.languages import Language, translate
 from engine.murals.finishes import finish_masks
+from engine.murals.steers import without_idle_steers
 from engine.progress import Progress, part_of
 from engine.projects import overlays
 from engine.projects.damage_map import SCALE_CAVEAT
-from engine.projects.history import Version
 from engine.projects.templating import TEMPLATES
+from engine.projects.versions import Version
 from engine.projects.workbench import Workbench
 
 PICTURE_SIDE, DETAIL_SIDE = 2000, 448
@@ -59,7 +60,7 @@ def write_report(
         caveat=SCALE_CAVEAT,
         fill=fill,
         mimetic=mimetic,
-        steering=version.marks.without_idle_steers(wall.bounds),
+        steering=without_idle_steers(version.marks, wall.bounds),
         recoloured=fill.area - mimetic.area,
         finishes=_areas_by_finish(mimetic, version),
         reviewed=_reviewed(bench, mimetic, version.marks),

@@ -16,7 +16,7 @@ from engine.imaging.regions import region_at
 from engine.murals.finish_names import FINISHES, Finish, finish_layer
 from engine.networks.catalogue import method_of
 from engine.projects.edits import Area, PackedTile
-from engine.projects.history import Version, frame_of, packed_tiles
+from engine.projects.versions import Version, frame_of, packed_tiles
 
 
 def loss_at(marks: Marks, bounds: Rect, point: Point, reach: float) -> Bitmap:

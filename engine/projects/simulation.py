@@ -14,8 +14,8 @@ from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
 from engine.projects.edits import FIRST_CLASS, Area
-from engine.projects.history import packed_tiles
 from engine.projects.project import Project
+from engine.projects.versions import packed_tiles
 
 SHORTEST_SIDE, LONGEST_SIDE = 64, 2048
 

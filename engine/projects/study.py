@@ -23,7 +23,8 @@ from engine.imaging.wall import Wall
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import variant
 from engine.projects.edits import Brush, Record
-from engine.projects.history import History, Version
+from engine.projects.history import History
+from engine.projects.versions import Version
 from engine.temples.reconstruction import reconstruction_of
 
 RENDER_SIDE = 512

@@ -18,9 +18,9 @@ from engine.murals.restorer import Restorer
 from engine.networks.catalogue import method_of, studio_models
 from engine.progress import Progress, part_of, unwatched
 from engine.projects.damage_map import DamageMap
-from engine.projects.history import Version
 from engine.projects.project import Project
 from engine.projects.review import acceptances, with_accepted
+from engine.projects.versions import Version
 
 
 class Contender(NamedTuple):

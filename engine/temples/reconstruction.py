@@ -24,6 +24,7 @@ from engine.networks.weights import network_named
 HYPOTHETICAL = "hypothetical reconstruction"
 FAINTEST = 0.15  # the opacity below which the picture is kept exactly
 CONVINCED, CONVINCING_SHARE = 0.85, 0.0005  # an addition needs this opacity over this much
+CRISPNESS = 1.5  # a generator hedges at an edge, which would look like mist
 SUREST = 12.0  # logits are cut to this, so that they can be interpolated
 OVERVIEW = 1024
 Infer = Callable[[Pixels, str], Pixels]  # runs a model on a square, perhaps in another process
@@ -41,7 +42,7 @@ class Reconstruction:
         scales = np.divide(self.layer.shape[:2], frame.shape)[::-1]
         for tile in (tile & wall.bounds for tile in frame.tiles()):
             layer = resampled(self.layer, scales, tile.moved(-frame.left, -frame.top))
-            opacity = (_sigmoid(layer[..., 3]) - FAINTEST) / (1 - FAINTEST)
+            opacity = (_sigmoid(CRISPNESS * layer[..., 3]) - FAINTEST) / (1 - FAINTEST)
             added = np.zeros(tile.shape, np.bool_)
             added[(frame & tile).within(tile)] = True
             added &= (opacity > 0) & ~kept.read(tile, [LOCKED])

@@ -134,7 +134,7 @@ class Trainer(Generic[Batch]):
         self._save()
 
     @torch.no_grad()
-    def held_out_losses(self, samples: int = 84) -> dict[str, float]:
+    def held_out_losses(self, samples: int) -> dict[str, float]:
         """The averaged generator's losses, on sources that it has not been trained on."""
         totals: Counter[str] = Counter()
         batches = math.ceil(samples / self.recipe.batch_size)

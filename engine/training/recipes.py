@@ -63,7 +63,7 @@ TEMPLES = Recipe(
     crop=192,
     batch_size=12,
     steps=500,
-    weights=LossWeights(l1=100, hole_l1=10, ssim=60, gate=10, tint=300, feature_matching=0),
+    weights=LossWeights(l1=100, hole_l1=10, ssim=60, gate=10, tint=300),
     discriminator_width=16,
     judged=4,
     optimiser="muon",
@@ -132,7 +132,7 @@ RECIPES = {
         crop=512,
         batch_size=6,
         steps=50 * 9_720 // 6,  # the paper does not say how many epochs it ran
-        weights=LossWeights(l1=100, feature_matching=0),
+        weights=LossWeights(l1=100),
         level_rate=True,
         augment=False,
     ),

@@ -14,6 +14,7 @@ from engine.training.runs import trainer_for
 RATES, BATCH_SIZES = (2e-4, 2e-3), (6, 14)
 NORMS: tuple[Norm, ...] = ("instance", "batch")
 OPTIMISERS: tuple[OptimiserName, ...] = ("rmsprop", "adam")
+HELD_OUT_PAIRS = 84  # a multiple of both batch sizes, so that all see as many
 
 
 class Outcome(NamedTuple):
@@ -39,5 +40,5 @@ def grid_search(recipe: Recipe, pack: Path, folder: Path, progress: Progress) ->
         )
         trainer = trainer_for(setting, pack, folder / f"{rate}-{batch_size}-{norm}-{optimiser}")
         trainer.run(progress=part_of(progress, done / len(grid), (done + 1) / len(grid)))
-        error = trainer.held_out_losses()["l1"] / recipe.weights.l1
+        error = trainer.held_out_losses(HELD_OUT_PAIRS)["l1"] / recipe.weights.l1
         yield Outcome(rate, batch_size, norm, optimiser, error)

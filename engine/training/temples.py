@@ -51,15 +51,9 @@ class TempleGame(AdversarialGame[TempleBatch]):
         return (on_real + losses.disbelief(discriminator(attempt.fake.detach()), real=False)) / 2
 
     def judged_losses(self, discriminator: nn.Module, attempt: Attempt) -> dict[str, Tensor]:
-        """The first term of equation 6, and feature matching if the recipe adds it."""
-        weights, verdict = self.recipe.weights, discriminator(attempt.fake)
-        terms = {"adversarial": weights.adversarial * losses.disbelief(verdict, real=True)}
-        if weights.feature_matching:
-            distance = losses.feature_distance(
-                verdict.features, discriminator(attempt.real).features
-            )
-            terms["feature_matching"] = weights.feature_matching * distance
-        return terms
+        """The first term of equation 6."""
+        doubt = losses.disbelief(discriminator(attempt.fake), real=True)
+        return {"adversarial": self.recipe.weights.adversarial * doubt}
 
     def samples(self, generator: nn.Module, batch: TempleBatch) -> list[Tensor]:
         return [batch.ruin, generator(batch.ruin).over(batch.ruin), batch.complete]

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from engine.imaging.fill import Fill
 from engine.imaging.pyramid import top_level
+from engine.murals.steers import without_idle_steers
 from engine.progress import Progress
-from engine.projects.history import Version
 from engine.projects.project import Project
+from engine.projects.versions import Version
 from engine.projects.workbench import Workbench
 from studio.canvas.tiles import Tags
 
@@ -68,7 +69,7 @@ class Desk:
             version = self.project.history.restored or Version()
             finished = self.bench.fill(version, progress)
             self.shown = Shown(version, self.bench.mimetic(version), finished)
-            marks, active = version.marks, version.marks.without_idle_steers(finished.wall.bounds)
+            marks, active = version.marks, without_idle_steers(version.marks, finished.wall.bounds)
             self.idle = len([*marks.guides, *marks.sources]) - len(
                 [*active.guides, *active.sources]
             )

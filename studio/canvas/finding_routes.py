@@ -11,7 +11,7 @@ from engine.imaging.outlines import Bitmap, bounds_of
 from engine.murals.cracks import crack_along
 from engine.murals.wand import like_spot
 from engine.projects.edits import Area, Coordinate, Layer, Points, Proposal, Radius, Record, Spot
-from engine.projects.history import packed_tiles
+from engine.projects.versions import packed_tiles
 from studio.canvas.visitors import STORES, WORKS, OpenDesk
 
 router = APIRouter(prefix="/projects/{project}")

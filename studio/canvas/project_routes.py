@@ -14,6 +14,7 @@ from engine.imaging.masks import read_mask
 from engine.languages import Language
 from engine.murals.finish_names import Finish
 from engine.murals.recolouring import check_recolouring
+from engine.murals.steers import check_steer
 from engine.projects import review
 from engine.projects.edits import (
     Area,
@@ -27,8 +28,8 @@ from engine.projects.edits import (
     SourceArea,
 )
 from engine.projects.exports import Export, export
-from engine.projects.history import guide, packed_tiles, recolouring, source
 from engine.projects.project import Companion
+from engine.projects.versions import guide, packed_tiles, recolouring, source
 from studio.canvas.uploads import Upload
 from studio.canvas.visitors import STORES, WORKS, OpenDesk
 
@@ -54,7 +55,7 @@ def edit(desk: OpenDesk, entry: Entry) -> State:
         raise InputError("Areas come from a mask file or from a click on a loss.")
     if isinstance(made, GuideLine | SourceArea):
         steer = guide(made) if isinstance(made, GuideLine) else source(made)
-        project.history.version.marks.check_steer(steer, project.wall.bounds)
+        check_steer(project.history.version.marks, steer, project.wall.bounds)
     if isinstance(made, Recolour):
         check_recolouring(recolouring(made), desk.bench.original)
     project.apply(made, entry.id)

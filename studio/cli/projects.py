@@ -14,7 +14,7 @@ from engine.progress import part_of
 from studio.cli.console import announce, progress_bar
 
 if TYPE_CHECKING:
-    from engine.projects.history import Version
+    from engine.projects.versions import Version
     from engine.projects.workbench import Workbench
 
 ProjectFile = Annotated[Path, typer.Argument(help="An .intonaco file from the studio.")]

@@ -94,7 +94,8 @@ def train(
     with progress_bar(f"Training {recipe}") as progress:
         trainer.run(math.inf if minutes is None else minutes, progress)
     if trainer.accelerator.is_main_process:
-        losses = ", ".join(f"{name} {loss:.4g}" for name, loss in trainer.held_out_losses().items())
+        held_out = trainer.held_out_losses(4 * chosen.batch_size)
+        losses = ", ".join(f"{name} {loss:.4g}" for name, loss in held_out.items())
         typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}. Held-out losses: {losses}.")
         announce(trainer.weights)
         if chosen.generator.fills_murals:

@@ -19,9 +19,9 @@ UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文", *
 SHOWN_IN_THE_STUDIO = [
     "engine/imaging/masks.py",
     "engine/imaging/reading.py",
-    "engine/imaging/marks.py",
     "engine/murals/cracks.py",
     "engine/murals/recolouring.py",
+    "engine/murals/steers.py",
     "engine/murals/wand.py",
     "engine/projects",
     "studio/canvas",

@@ -17,7 +17,7 @@ from engine.projects.edits import (
     Withdraw,
 )
 from engine.projects.exports import export
-from engine.projects.history import packed_tiles
+from engine.projects.versions import packed_tiles
 from engine.projects.workbench import Workbench
 from tests.xmp import xmp_of
 
