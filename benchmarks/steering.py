@@ -121,7 +121,7 @@ def veiled(rng: Generator, intact: Pixels, area: Mask, kind: str, soft: bool) ->
 
 def recolouring(validation: Path) -> None:
     """The sample is a band of the paint beside the area, not the area's own lost colours."""
-    rows = [["damage", "ΔE00 before", "after", "left", "step at the edge, before", "after"]]
+    rows = [["damage", "ΔE00 before", "after", "left", "outer 2 px, before", "after"]]
     for kind, soft in [(k, s) for k in ("fading", "soot") for s in (False, True)]:
         rng, scores = np.random.default_rng(0), []
         for intact, _ in cases(validation, "cracks"):
