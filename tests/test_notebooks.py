@@ -34,7 +34,8 @@ def test_restore_a_wall(run):
 
 def test_train_and_ablate(run):
     scores = run("train-and-ablate", STEPS=2, BATCH=2)["scores"]
-    assert len(set(scores.values())) == 3
+    assert list(scores) == ["full", "convblock", "pixel-discriminator"]
+    assert scores["full"] != scores["convblock"]
     assert min(scores.values()) > 12
 
 

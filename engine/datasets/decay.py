@@ -113,6 +113,15 @@ def decayed(rng: Generator, paint: Picture) -> tuple[Picture, Mask]:
     return picture.clip(0, 1), damage & dilate(np.abs(picture - paint).max(axis=2) > 0.09, 2)
 
 
+def by_hand(rng: Generator, ground: Picture, drawn: Picture) -> Picture:
+    """A decoy with a brush's slight waver and uneven cover. A perfect one would be too easy."""
+    size, waver = ground.shape[:2], rng.uniform(0, 1)
+    y, x = (axis + waver * noise(rng, size, 16, 2) for axis in np.indices(size, np.float32))
+    added = cv2.remap((drawn - ground).astype(np.float32), x, y, cv2.INTER_LINEAR)
+    cover = 0.92 + rng.uniform(0, 0.1) * noise(rng, size, 6, 2)
+    return (ground + added * cover[..., None]).clip(0, 1)
+
+
 def photographed(rng: Generator, picture: Picture) -> Picture:
     """Dim or tinted light, blur, noise and JPEG, over paint and damage alike."""
     light = rng.triangular(0.45, 1, 1.25) * rng.normal(1, 0.05, 3)
@@ -136,13 +145,13 @@ class DecayBatches(SeededBatches[DecayBatch]):
         worn = dilate((paint - cleaned).mean(axis=2) > 0.07, 1)
         if rng.random() < 0.3:
             paint, worn = cleaned, np.zeros_like(worn)
-        if rng.random() < 0.08:  # a drawing on paper
+        if rng.random() < 0.1:  # a drawing on paper
             paint, worn = plaster_colour(rng) ** rng.random() + 0 * paint, np.zeros_like(worn)
-            paint = paint_lines(rng, paint, pale_share=0)
-        if rng.random() < 0.25:
-            paint = paint_motifs(rng, paint)
+            paint = by_hand(rng, paint, paint_lines(rng, paint, pale_share=0))
         if rng.random() < 0.3:
-            paint = paint_lines(rng, paint, pale_share=0.4)
+            paint = by_hand(rng, paint, paint_motifs(rng, paint))
+        if rng.random() < 0.4:
+            paint = by_hand(rng, paint, paint_lines(rng, paint, pale_share=0.5))
         picture, damage = (
             decayed(rng, paint) if rng.random() < 0.85 else (paint, np.zeros_like(worn))
         )

@@ -114,7 +114,7 @@ RECIPES = {
         Blueprint("detector", (16, 32, 48, 64)),
         crop=112,
         batch_size=8,
-        steps=12_000,
+        steps=15_200,
         optimiser="muon",
         learning_rate=4e-3,
     ),

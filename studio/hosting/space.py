@@ -26,12 +26,14 @@ short_description: Virtual restoration of wall paintings and ruined temples
 Intonaco {version}. The model cards in `weights/` say what the networks were trained on.
 """
 APP = "from studio.page import launch\n\nlaunch()\n"
+ZERO_GPU_TORCH = "torch<2.12"
 PACKAGES = "libegl1\nlibgl1\nlibgl1-mesa-dri\n"  # OpenGL, to render temples
 
 
-def space_files(examples: Path | None) -> Iterator[tuple[str, Path | bytes]]:
+def space_files(examples: Path | None, zero_gpu: bool) -> Iterator[tuple[str, Path | bytes]]:
     readme = README.format(gradio=metadata.version("gradio"), version=engine.__version__)
     requirements = [r for r in metadata.requires("intonaco") or () if "extra ==" not in r]
+    requirements += [ZERO_GPU_TORCH] * zero_gpu
     texts = {
         "README.md": readme,
         "app.py": APP,
@@ -54,7 +56,7 @@ def publish_space(
     """Return its address. The password is in place before there is anything to run."""
     from huggingface_hub import CommitOperationAdd, HfApi, SpaceHardware
 
-    api, files = HfApi(), [CommitOperationAdd(*file) for file in space_files(examples)]
+    api, files = HfApi(), [CommitOperationAdd(*file) for file in space_files(examples, zero_gpu)]
     try:
         hardware = SpaceHardware.ZERO_A10G if zero_gpu else None
         url = api.create_repo(

@@ -11,7 +11,7 @@ from engine.networks.inpainter import Prediction
 from engine.training import losses
 from engine.training.muon import orthogonalise
 from engine.training.murals import MuralGame
-from engine.training.recipes import RECIPES
+from engine.training.recipes import RECIPES, recipe_named
 
 
 def test_adversarial_weights_the_three_discriminators():
@@ -88,3 +88,10 @@ def test_the_generators_loss_is_equation_3_at_the_published_weights(tmp_path, mo
 class Doubling(torch.nn.Module):
     def forward(self, picture):
         return [2 * picture]
+
+
+def test_the_ablation_leaves_the_pixel_discriminator_out():
+    recipe = recipe_named("dunhuang", without="pixel-discriminator")
+    verdicts = Ternary(2, recipe.pixel_discriminator)(torch.rand(2, 3, 64, 64))
+    assert list(verdicts) == ["global", "patch"]
+    assert losses.feature_matching(verdicts, verdicts) == 0

@@ -101,7 +101,8 @@ def test_a_published_space_runs_from_its_own_files_on_zero_gpu(intonaco, hub, tm
     assert hub.posts["create"]["hardware"] == "zero-a10g"
     assert hub.posts["secrets"] == {"key": "INTONACO_PASSWORD", "value": "lime"}
     assert (
-        b"pytest" not in hub.files["requirements.txt"] and b"torch" in hub.files["requirements.txt"]
+        b"pytest" not in hub.files["requirements.txt"]
+        and b"torch<2.12" in hub.files["requirements.txt"]
     )
 
     space = tmp_path / "space"
