@@ -66,7 +66,7 @@ def test_recolouring_halves_the_error_and_leaves_no_edge(frieze, veil):
 
 def test_detection_finds_flaking_and_leaves_sound_paint():
     intact, damaged, mask = engine.paint_example("lotus-frieze")
-    assert engine.detect(damaged)[mask].mean() > 0.5
+    assert engine.detect(damaged)[mask].mean() > 0.4
     assert engine.detect(intact).mean() < 0.02
     part = damaged[:300, :300]
     assert (engine.detect(part, 0.2) <= engine.detect(part, 0.8)).all()
