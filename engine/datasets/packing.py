@@ -13,7 +13,7 @@ from engine.files import replacing
 from engine.imaging.folders import Pairing, pictures_in
 from engine.imaging.masks import read_mask
 from engine.imaging.outlines import Bitmap
-from engine.imaging.pyramid import Layer, Pyramid, srgb_overview
+from engine.imaging.pyramid import overview_of, srgb_overview
 from engine.imaging.raster import squared
 from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall, size_mismatch
@@ -88,8 +88,9 @@ def _within(path: Path, folders: Sequence[Path]) -> bool:
 
 
 def _reduced(mask: Bitmap, bounds: Rect) -> Pixels:
-    layer = Layer(lambda rect: mask.read(rect)[..., None] * np.uint8(255), lambda rect: True)
-    return Pyramid(bounds).overview(layer, LONGEST_SIDE)
+    return overview_of(
+        lambda rect: mask.read(rect)[..., None] * np.uint8(255), bounds, LONGEST_SIDE
+    )
 
 
 def _write(entries: dict[str, Pixels], count: int, folder: Path, pack: Path) -> int:

@@ -15,6 +15,7 @@ from engine.spreadsheets import write_csv
 
 Criterion = Literal["background", "general shape", "shadows", "interior", "detail", "sharpness"]
 CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
+LETTERS = "ABCD"  # of the panels
 Rater = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
@@ -82,7 +83,7 @@ class RatingBook:
                 panel.comment,
             ]
             for rating in self.ratings()
-            for letter, panel in zip("ABCD", rating.panels, strict=False)
+            for letter, panel in zip(LETTERS, rating.panels, strict=False)
         )
         write_csv(path, header, rows)
 

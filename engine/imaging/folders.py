@@ -24,9 +24,9 @@ class Pairing:
     def __init__(self, pictures: Path, masks: Path, recursive: bool = False) -> None:
         self.pictures = pictures_in(pictures, recursive)
         mask_files = pictures_in(masks, recursive)
-        self._masks = _by_stem(mask_files)
+        self._masks = by_stem(mask_files)
         nested = set(mask_files) if recursive else set()
-        self._pictures = _by_stem([path for path in self.pictures if path not in nested])
+        self._pictures = by_stem([path for path in self.pictures if path not in nested])
 
     def has_mask(self, picture: Path) -> bool:
         return bool(self._masks[picture.stem.casefold()])
@@ -45,7 +45,7 @@ def refuse_namesakes(paths: list[Path]) -> None:
         raise InputError(f"{' and '.join(p.name for p in paths)} share a stem; rename one.")
 
 
-def _by_stem(paths: list[Path]) -> dict[str, list[Path]]:
+def by_stem(paths: list[Path]) -> dict[str, list[Path]]:
     groups = defaultdict(list)
     for path in paths:
         groups[path.stem.casefold()].append(path)

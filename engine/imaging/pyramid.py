@@ -69,6 +69,12 @@ class Pyramid:
         )
 
 
+def overview_of(read: Callable[[Rect], Pixels], frame: Rect, side: int) -> Pixels:
+    """What `read` gives within `frame`, halved until it is at most `side` px long."""
+    layer = Layer(lambda rect: read(rect.moved(frame.left, frame.top)), lambda rect: True)
+    return Pyramid(frame.moved(-frame.left, -frame.top)).overview(layer, side)
+
+
 def srgb_overview(wall: Wall, side: int) -> Pixels:
     """The whole wall, halved until it is at most `side` px long."""
-    return wall.on_white(Pyramid(wall.bounds).overview(Layer.of(Fill(wall, {})), side))
+    return wall.on_white(overview_of(wall.read, wall.bounds, side))

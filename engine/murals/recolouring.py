@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import LOCKED, Marks
 from engine.imaging.outlines import Outline
-from engine.imaging.pyramid import Layer, Pyramid, top_level
+from engine.imaging.pyramid import overview_of, top_level
 from engine.imaging.raster import blur_within, depth_in, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.steering import Recolouring
@@ -104,19 +104,17 @@ def _study(fill: Fill, outline: Outline) -> Study:
     wall, frame = fill.wall, _frame(outline, fill.wall.bounds)
 
     def read(rect: Rect) -> Pixels:
-        rect = rect.moved(frame.left, frame.top)
         pixels = fill.read(rect)
         marked, painted = outline.read(rect), ~wall.transparent(pixels)
         paint = pixels[..., : wall.colour.channels] / np.float32(wall.colour.peak)
         return np.dstack([paint, marked & painted, ~marked & painted])
 
     if not frame.empty:
-        local = frame.moved(-frame.left, -frame.top)
-        reduced = Pyramid(local).overview(Layer(read, lambda rect: True), STUDY_SIDE)
+        reduced = overview_of(read, frame, STUDY_SIDE)
         inside, outside = reduced[..., -2] > 0.9, reduced[..., -1] > 0.9
         if inside.sum() >= 16:
             return Study(
-                frame, 2 ** top_level(local, STUDY_SIDE), reduced[..., :-2], inside, outside
+                frame, 2 ** top_level(frame, STUDY_SIDE), reduced[..., :-2], inside, outside
             )
     raise InputError("The area to recolour and the sample must each cover some of the paint.")
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 from engine import __version__
 from engine.imaging.fill import Fill
 from engine.imaging.provenance import Provenance
-from engine.imaging.pyramid import Layer, Pyramid
+from engine.imaging.pyramid import overview_of
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
@@ -43,6 +43,5 @@ def write_sheet(study: Study, path: Path) -> None:
 
 
 def _shown(fill: Fill, frame: Rect) -> Image.Image:
-    layer = Layer(lambda rect: fill.read(rect.moved(frame.left, frame.top)), lambda rect: True)
-    reduced = Pyramid(frame.moved(-frame.left, -frame.top)).overview(layer, 2 * PANEL)
+    reduced = overview_of(fill.read, frame, 2 * PANEL)
     return ImageOps.contain(Image.fromarray(fill.wall.on_white(reduced)), (PANEL, PANEL))

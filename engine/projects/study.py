@@ -14,7 +14,8 @@ from engine.datasets.doric.order import Plan
 from engine.datasets.doric.renderer import render
 from engine.datasets.doric.site import Site
 from engine.errors import InputError
-from engine.evaluation.ratings import Opinion, Panel, Rating
+from engine.evaluation.metrics import ssim
+from engine.evaluation.ratings import LETTERS, Opinion, Panel, Rating
 from engine.evaluation.temple_scores import temple_scores
 from engine.imaging.fill import Fill
 from engine.imaging.provenance import Method
@@ -29,7 +30,6 @@ from engine.temples.reconstruction import reconstruction_of
 
 RENDER_SIDE = 512
 SMALLEST_CROP = 32
-LETTERS = "ABCD"
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,9 @@ class Study:
             if used
         ]
         self.title = ", ".join([subject.name, *drawn])
+        if subject.complete:
+            before, truth = (wall.read(self.frame) for wall in (subject.ruin, subject.complete))
+            self._untouched_ssim = 100 * ssim(before, truth)
         order = random.sample(ACTIVATIONS, len(ACTIVATIONS)) if blind else ACTIVATIONS
         labels = LETTERS if blind else ACTIVATIONS
         self.results = {label: self._result(a) for label, a in zip(labels, order, strict=True)}
@@ -104,5 +107,5 @@ class Study:
         if complete:
             rebuilt, before, truth = (each.read(self.frame) for each in (fill, ruin, complete))
             scores = temple_scores(rebuilt, before, truth)
-            scores["gain"] = scores["ssim"] - temple_scores(before, before, truth)["ssim"]
+            scores["gain"] = scores["ssim"] - self._untouched_ssim
         return Result(fill, reconstruction.method, seconds, scores)

@@ -18,7 +18,6 @@ from engine.murals.steers import check_steer
 from engine.projects import review
 from engine.projects.edits import (
     Area,
-    Coordinate,
     Entry,
     GuideLine,
     Layer,
@@ -26,6 +25,7 @@ from engine.projects.edits import (
     Recolour,
     Record,
     SourceArea,
+    Spot,
 )
 from engine.projects.exports import Export, export
 from engine.projects.project import Companion
@@ -38,7 +38,7 @@ State = dict[str, Any]
 
 
 class Click(Record):
-    point: tuple[Coordinate, Coordinate]
+    point: Spot
     reach: Annotated[float, Field(ge=0, le=2048)]
     finish: Finish | None = None
 

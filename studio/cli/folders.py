@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from engine.errors import InputError
-from engine.imaging.folders import Pairing, pictures_in, refuse_namesakes
+from engine.imaging.folders import Pairing, by_stem, pictures_in, refuse_namesakes
 from studio.cli.console import complain
 
 
@@ -32,10 +32,10 @@ def for_each_picture(
             f"{results} holds the inputs, which are never overwritten; choose another folder."
         )
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
-    share, failures = pictures[rank::processes], 0
+    share, namesakes, failures = pictures[rank::processes], by_stem(pictures), 0
     for picture in share:
         try:
-            refuse_namesakes([p for p in pictures if p.stem.casefold() == picture.stem.casefold()])
+            refuse_namesakes(namesakes[picture.stem.casefold()])
             inputs = [picture, pairing.mask_of(picture)] if pairing else [picture]
             result = results / (picture.stem + (suffix or lossless_suffix(header(picture))))
             if not again and _is_newer(result, inputs):
