@@ -38,12 +38,21 @@ class Lpips:
         truths = self._truths.get((intact.shape, intact.tobytes()), lambda: self._features(intact))
         weights = torch.ones(intact.shape[:2]) if where is None else torch.from_numpy(where).float()
         total = 0.0
-        for head, ours, truth in zip(self.heads, self._features(restored), truths, strict=True):
-            distances = F.conv2d((ours - truth) ** 2, head)[0].cpu()
-            shares = F.adaptive_avg_pool2d(weights[None], (distances.shape[1], distances.shape[2]))
-            total += float((distances * shares).sum() / shares.sum())
+        for layer in self.distances(self._features(restored), truths):
+            shares = F.adaptive_avg_pool2d(weights[None], (layer.shape[2], layer.shape[3]))
+            total += float((layer[0].cpu() * shares).sum() / shares.sum())
         return total
 
+    def distances(self, restored: list[Tensor], intact: list[Tensor]) -> list[Tensor]:
+        """A map for each layer, from the backbone's features of two batches."""
+        return [
+            F.conv2d((_unit(ours) - _unit(truth)) ** 2, head)
+            for head, ours, truth in zip(self.heads, restored, intact, strict=True)
+        ]
+
     def _features(self, srgb: Pixels) -> list[Tensor]:
-        picture = torch.tensor(srgb, device=self.device)[None].permute(0, 3, 1, 2) / 255
-        return [F.normalize(features, dim=1, eps=1e-10) for features in self.backbone(picture)]
+        return self.backbone(torch.tensor(srgb, device=self.device)[None].permute(0, 3, 1, 2) / 255)
+
+
+def _unit(features: Tensor) -> Tensor:
+    return features * (features.square().sum(1, keepdim=True) + 1e-12).rsqrt()

@@ -27,7 +27,18 @@ def psnr(restored: Pixels, intact: Pixels, hole: Mask | None = None) -> float:
 
 
 def ssim(restored: Pixels, intact: Pixels, hole: Mask | None = None) -> float:
-    """Wang et al. 2004, with their Gaussian window, averaged over channels."""
+    """Averaged over channels, and over the `hole` or else all but the picture's border."""
+    similarity = ssim_map(restored, intact)
+    return float((without_border(similarity) if hole is None else similarity[hole]).mean())
+
+
+def without_border(similarity: Map) -> Map:
+    inner = similarity[SSIM_RADIUS:-SSIM_RADIUS, SSIM_RADIUS:-SSIM_RADIUS]
+    return inner if inner.size else similarity
+
+
+def ssim_map(restored: Pixels, intact: Pixels) -> Map:
+    """Wang et al. 2004, with their Gaussian window."""
 
     def local(values: Map) -> Map:
         side = 2 * SSIM_RADIUS + 1
@@ -42,11 +53,7 @@ def ssim(restored: Pixels, intact: Pixels, hole: Mask | None = None) -> float:
     structure = (2 * (local(x * y) - product) + 0.03**2) / (
         local(x * x + y * y) - squares + 0.03**2
     )
-    similarity = luminance * structure
-    inner = similarity[SSIM_RADIUS:-SSIM_RADIUS, SSIM_RADIUS:-SSIM_RADIUS]
-    return float(
-        (similarity[hole] if hole is not None else inner if inner.size else similarity).mean()
-    )
+    return luminance * structure
 
 
 def drift(restored: Pixels, intact: Pixels) -> tuple[float, float]:

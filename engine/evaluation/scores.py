@@ -1,15 +1,19 @@
 """True scores of a fill, against a picture of the wall when it was intact."""
 
+from collections.abc import Callable
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.evaluation.metrics import SSIM_RADIUS, ciede2000, decibels, drift, psnr, ssim
+from engine.evaluation.metrics import SSIM_RADIUS, ciede2000, decibels, drift, psnr, ssim, ssim_map
 from engine.imaging.fill import Fill
-from engine.imaging.rects import Rect, paste
+from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 
 SAME_PICTURE = 32  # dB; a JPEG of the same picture scores above this
+PIECE, PERCEPTUAL_REACH = 1024, 64  # px; a larger picture is scored in pieces, with this round them
+Perceptual = Callable[[Pixels, Pixels, Mask], float]
 
 
 class Scores(NamedTuple):
@@ -40,6 +44,31 @@ def true_scores(fill: Fill, intact: Wall) -> Scores:
         areas.append(filled.area)
     squared_error, *others = np.average(rows, axis=0, weights=areas).tolist()
     return Scores(decibels(squared_error), *others)
+
+
+def picture_scores(fill: Fill, lpips: Perceptual | None) -> dict[str, float]:
+    """Over the whole of an intact wall. Only the pieces near its fill need to be looked at."""
+    wall, bounds = fill.wall, fill.wall.bounds
+    inner = bounds if min(bounds.shape) <= 2 * SSIM_RADIUS else bounds.grown(-SSIM_RADIUS)
+    squared_error = dissimilarity = distance = 0.0
+    for piece in (square & bounds for square in bounds.tiles(PIECE)):
+        frame = piece.grown(PERCEPTUAL_REACH) & bounds
+        if not (changed := fill.mask(frame)).any():
+            continue
+        ours, truth = (wall.colour.to_srgb(picture.read(frame)) for picture in (fill, wall))
+        inside, share = np.zeros(frame.shape, np.bool_), prod(piece.shape) / prod(bounds.shape)
+        inside[piece.within(frame)] = True
+        if (hole := changed & inside).any():
+            squared_error += 10 ** (-psnr(ours[hole], truth[hole]) / 10) * hole.sum()
+        distance += share * lpips(ours, truth, inside) if lpips else 0
+        near = Rect.of_marked(changed, frame).grown(2 * SSIM_RADIUS) & frame
+        if not (scored := near & piece & inner).empty:
+            similarity = ssim_map(ours[near.within(frame)], truth[near.within(frame)])
+            dissimilarity += (1 - similarity[scored.within(near)]).sum() / 3
+    return {
+        "PSNR": decibels(squared_error / prod(bounds.shape)),
+        "SSIM": 1 - dissimilarity / prod(inner.shape),
+    } | ({"LPIPS": distance} if lpips else {})
 
 
 def shows_the_damage(fill: Fill, reference: Wall) -> bool:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import prod
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from engine.evaluation.metrics import psnr, ssim
-from engine.evaluation.scores import true_scores
+from engine.evaluation.scores import Perceptual, picture_scores, true_scores
 from engine.files import replacing
 from engine.imaging.marks import Mark, Marks
 from engine.imaging.masks import read_mask
-from engine.imaging.rects import Pixels
+from engine.imaging.pyramid import overview_of
+from engine.imaging.raster import blanked
+from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.murals.api import fill_of
 
@@ -41,36 +43,35 @@ def score_case(
     picture: Path,
     mask: Path,
     models: Sequence[str],
-    lpips: Callable[[Pixels, Pixels], float] | None,
+    lpips: Perceptual | None,
     invert_mask: bool = False,
 ) -> Case:
     wall = Wall.open(picture)
     damage = read_mask(mask, wall.bounds, invert_mask, insist=True)
-    hole, intact = damage.read(wall.bounds), wall.colour.to_srgb(wall.read(wall.bounds))
-    shown, scores = {"intact": intact, "masked": intact * ~hole[..., None]}, {}
+
+    def thumbnail(read: Callable[[Rect], Pixels]) -> Image.Image:
+        srgb = wall.colour.to_srgb(overview_of(read, wall.bounds, 4 * CELL))
+        return ImageOps.contain(Image.fromarray(srgb), (CELL, CELL))
+
+    scores, thumbnails = {}, {"intact": thumbnail(wall.read)}
+    thumbnails["masked"] = thumbnail(lambda rect: blanked(wall.read(rect), damage.read(rect)))
     for model in models:
         fill = fill_of(wall, Marks((Mark(damage),)), model)
-        shown[model] = restored = wall.colour.to_srgb(fill.read(wall.bounds))
-        in_hole = true_scores(fill, wall)
-        scores[model] = {
-            "PSNR": psnr(restored, intact),
+        in_hole, thumbnails[model] = true_scores(fill, wall), thumbnail(fill.read)
+        scores[model] = picture_scores(fill, lpips) | {
             "hole PSNR": in_hole.psnr,
-            "SSIM": ssim(restored, intact),
             "hole SSIM": in_hole.ssim,
             "hole ΔE00": in_hole.ciede2000,
             "L* drift": in_hole.lightness_drift,
             "C* drift": in_hole.chroma_drift,
-        } | ({"LPIPS": lpips(restored, intact)} if lpips else {})
-    thumbnails = {
-        name: ImageOps.contain(Image.fromarray(p), (CELL, CELL)) for name, p in shown.items()
-    }
-    return Case(100 * float(hole.mean()), scores, thumbnails)
+        }
+    return Case(100 * damage.area() / prod(wall.bounds.shape), scores, thumbnails)
 
 
 def summary(cases: Sequence[Case]) -> list[list[str]]:
     """A header, then rows of means of per-picture scores."""
     models = list(cases[0].scores)
-    measures = list(cases[0].scores[models[0]])
+    measures = [measure for measure in DIGITS if measure in cases[0].scores[models[0]]]
     groups = {
         f"{low}–{high}%": [c for c in cases if low < c.percent <= high] for low, high in BANDS
     }

@@ -1,17 +1,17 @@
 """The temple paper's objective measures (Maitin et al. 2024, section 2.4)."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from engine.datasets.views import View, changed
-from engine.evaluation.metrics import ssim
-from engine.imaging.rects import Mask, Pixels
+from engine.evaluation.metrics import ssim_map, without_border
+from engine.evaluation.scores import Perceptual
+from engine.imaging.rects import Pixels
 from engine.imaging.wall import Wall, size_mismatch
 from engine.temples.reconstruction import reconstruction_of
 
 UNTOUCHED = "untouched ruin"
-Perceptual = Callable[[Pixels, Pixels, Mask], float]
 
 
 class Scored(NamedTuple):
@@ -26,13 +26,13 @@ def temple_scores(
     rebuilt: Pixels, ruin: Pixels, complete: Pixels, lpips: Perceptual | None = None
 ) -> dict[str, float]:
     """In percent, except LPIPS. The masked measures are missing where nothing has changed."""
-    mask = changed(ruin, complete)
+    mask, similarity = changed(ruin, complete), ssim_map(rebuilt, complete)
     scores = {
-        "ssim": 100 * ssim(rebuilt, complete),
+        "ssim": 100 * float(without_border(similarity).mean()),
         "pixel_accuracy": 100 - 100 * float(changed(rebuilt, complete).mean()),
     }
     if mask.any():
-        scores["masked_ssim"] = 100 * ssim(rebuilt, complete, mask)
+        scores["masked_ssim"] = 100 * float(similarity[mask].mean())
         scores |= {"masked_lpips": lpips(rebuilt, complete, mask)} if lpips else {}
     return scores
 

@@ -10,7 +10,8 @@ from engine.datasets.doric.order import PLANS
 from engine.datasets.views import views_in
 from engine.errors import InputError
 from engine.evaluation.bootstrap import interval
-from engine.evaluation.temple_scores import UNTOUCHED, Perceptual, Scored, score_view
+from engine.evaluation.scores import Perceptual
+from engine.evaluation.temple_scores import UNTOUCHED, Scored, score_view
 from engine.files import replacing
 from engine.networks.catalogue import TEMPLE_MODELS
 from engine.progress import Progress, unwatched

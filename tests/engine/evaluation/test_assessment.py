@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from engine.evaluation.assessment import assess
-from engine.evaluation.metrics import psnr
+from engine.evaluation.metrics import psnr, ssim
+from engine.evaluation.scores import picture_scores
 from engine.imaging.marks import Mark, Marks
 from engine.imaging.outlines import Bitmap
 from engine.imaging.wall import Wall
@@ -43,3 +44,12 @@ def test_a_wide_loss_is_conjecture(frieze):
     _, assessment = assessed(frieze[:400, :400], mask)
     assert assessment.conjecture == 1
     assert assessment.trials == []
+
+
+def test_a_picture_scores_the_same_in_pieces_as_whole(picture, mask, monkeypatch):
+    monkeypatch.setattr("engine.evaluation.scores.PIECE", 40)
+    fill = fill_of(Wall.from_array(picture), Marks((Mark(Bitmap.from_array(mask)),)), "telea")
+    restored = fill.read(fill.wall.bounds)
+    scores = picture_scores(fill, lambda ours, truth, where: (ours != truth)[where].mean())
+    whole = psnr(restored, picture), ssim(restored, picture), (restored != picture).mean()
+    assert list(scores.values()) == pytest.approx(whole)
