@@ -18,6 +18,7 @@ REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}
 ADDED = np.array([255, 0, 200, 255], np.uint8)
 RECOLOURED = np.array([0, 200, 255, 255], np.uint8)
 PROPOSAL = np.array([0, 255, 120, 255], np.uint8)
+RAISED = rounded(np.sqrt(255 * np.arange(256)), np.uint8)
 LARGEST_DIFFERENCE = 64  # of 255; it gets the hottest colour
 LEAST_CERTAIN = 40  # the uncertainty that gets the hottest colour
 
@@ -91,10 +92,9 @@ def _heat(shares: Pixels) -> Pixels:
 
 def straightened(premultiplied: Pixels) -> Pixels:
     """Straight alpha, raised so that hairlines stay visible from afar."""
-    cover = premultiplied[..., 3:] / np.float32(255)
-    return rounded(
-        np.dstack([premultiplied[..., :3] / cover.clip(1e-3), 255 * np.sqrt(cover)]), np.uint8
-    )
+    straight = cv2.cvtColor(premultiplied, cv2.COLOR_mRGBA2RGBA)
+    straight[..., 3] = cv2.LUT(straight[..., 3], RAISED)
+    return straight
 
 
 def _over_fills(name: str, read: Callable[[Rect], Pixels], *fills: Fill) -> Layer:

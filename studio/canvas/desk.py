@@ -38,6 +38,7 @@ class Desk:
         original = self.bench.original
         self.shown = Shown(Version(), original, original)
         self.compared = original  # the picture beside it
+        self.shown_at = time.time()  # when either last changed
         self.contenders: dict[str, Fill] = {}  # by model
         self.tags = Tags(1024)
         self.idle = 0  # steers that had no part in it
@@ -69,6 +70,7 @@ class Desk:
             version = self.project.history.restored or Version()
             finished = self.bench.fill(version, progress)
             self.shown = Shown(version, self.bench.mimetic(version), finished)
+            self.shown_at = time.time()
             marks, active = version.marks, without_idle_steers(version.marks, finished.wall.bounds)
             self.idle = len([*marks.guides, *marks.sources]) - len(
                 [*active.guides, *active.sources]
@@ -77,9 +79,11 @@ class Desk:
     def compare(self, alternative: str | None) -> None:
         if alternative is None:
             self.compared = self.bench.original
-            return
-        with self.working() as progress:
-            self.compared = self.bench.fill(self.project.history.alternative(alternative), progress)
+        else:
+            with self.working() as progress:
+                version = self.project.history.alternative(alternative)
+                self.compared = self.bench.fill(version, progress)
+        self.shown_at = time.time()
 
     def state(self) -> dict[str, Any]:
         moment, history, wall = time.time(), self.project.history, self.project.wall
@@ -101,6 +105,7 @@ class Desk:
             "steers": [steer.model_dump() for steer in history.version.steers],
             "wasRestored": history.restored is not None,
             "upToDate": self.shown.version.finished_key == history.version.finished_key,
+            "shownAt": self.shown_at,
             "filled": self.shown.mimetic.area,
             "idleSteers": self.idle,
             "altered": self.shown.finished.area,

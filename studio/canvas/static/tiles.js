@@ -28,11 +28,18 @@ export const Tiles = L.GridLayer.extend({
     return canvas;
   },
 
-  async load(canvas) {
-    const tile = this.canvases.get(canvas);
+  /** A tile is asked for once for each `edition`, if the layer has that option. */
+  load(canvas) {
+    const [tile, edition] = [this.canvases.get(canvas), this.options.edition?.() ?? NaN];
+    if (tile.edition !== edition) Object.assign(tile, { edition, loading: this.draw(canvas, tile) });
+    return tile.loading;
+  },
+
+  async draw(canvas, tile) {
     const turn = ++tile.asked;
     const response = await fetch(tile.url, { headers: { "If-None-Match": tile.tag } }).catch(() => null);
-    if (response?.status !== 200) return;
+    if (response?.status === 304) return;
+    if (response?.status !== 200) return delete tile.edition;
     const bitmap = await createImageBitmap(await response.blob());
     if (turn < tile.drawn) return;
     Object.assign(tile, { drawn: turn, tag: response.headers.get("ETag") });

@@ -7,6 +7,7 @@ import { on, projectPath, session } from "./session.js";
 import { Tiles } from "./tiles.js";
 
 const MARKS_OPACITY = 0.6;
+const LIVE_PATIENCE_MS = 800;
 
 export const maps = [];
 let layers = {};
@@ -43,7 +44,7 @@ function arrangeLayers() {
     [before, layers.marks, marking],
     [before, layers.compared, view() === "wipe" || view() === "side"],
     [after, layers.restored, !marking],
-    [after, layers.pending, !marking],
+    [after, layers.pending, !marking && !session.state.upToDate],
     [after, layers.added, !marking && overlay === "added"],
     [after, layers.uncertainty, !marking && overlay === "uncertainty"],
   ];
@@ -69,11 +70,29 @@ function fit() {
 
 function open(state) {
   for (const layer of Object.values(layers)) layer.remove();
-  const stack = ["original", "compared", "restored", "underlay", "marks", "pending", "added", "uncertainty"];
-  layers = Object.fromEntries(stack.map((name, zIndex) => [name, new Tiles(projectPath(`/tiles/${name}`), state, { zIndex })]));
+  const [fixed, filled, edited] = [() => 0, () => session.state.shownAt, () => session.state.moment];
+  const stack = { original: fixed, compared: filled, restored: filled, underlay: edited, marks: edited, pending: edited, added: filled, uncertainty: filled };
+  layers = Object.fromEntries(
+    Object.entries(stack).map(([name, edition], zIndex) => [name, new Tiles(projectPath(`/tiles/${name}`), state, { zIndex, edition })]),
+  );
   for (const marks of [layers.marks, layers.pending]) marks.setOpacity(MARKS_OPACITY);
   show("marks");
   fit();
+}
+
+const nextFill = () =>
+  new Promise((resolve) => {
+    session.addEventListener("filled", resolve, { once: true });
+    setTimeout(resolve, LIVE_PATIENCE_MS);
+  });
+
+async function refresh() {
+  // A live fill usually comes at once, and drawing the marks that wait for it would delay it.
+  if ($("#live").checked && !session.state.upToDate) await nextFill();
+  const redraw = () => Promise.all(Object.values(layers).map((layer) => layer.refresh()));
+  await redraw();
+  arrangeLayers();
+  await redraw(); // waits for any layer that has just been added
 }
 
 export function setUpViewer() {
@@ -92,5 +111,5 @@ export function setUpViewer() {
   $("#actual").onclick = () => activeMap().setZoom(0, { animate: false });
   $("#underlay").oninput = () => show("marks");
   on("opened", open);
-  on("state", () => (refreshing = Promise.all(Object.values(layers).map((layer) => layer.refresh()))));
+  on("state", () => (refreshing = refresh()));
 }
