@@ -19,6 +19,7 @@ from engine.evaluation.ratings import LETTERS, Opinion, Panel, Rating
 from engine.evaluation.temple_scores import temple_scores
 from engine.imaging.fill import Fill
 from engine.imaging.provenance import Method
+from engine.imaging.pyramid import srgb_overview
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.networks.blueprints import ACTIVATIONS
@@ -26,7 +27,7 @@ from engine.networks.catalogue import variant
 from engine.projects.edits import Brush, Record
 from engine.projects.history import History
 from engine.projects.versions import Version
-from engine.temples.reconstruction import reconstruction_of
+from engine.temples.reconstruction import OVERVIEW, reconstruction_of
 
 RENDER_SIDE = 512
 SMALLEST_CROP = 32
@@ -78,6 +79,7 @@ class Study:
         if subject.complete:
             before, truth = (wall.read(self.frame) for wall in (subject.ruin, subject.complete))
             self._untouched_ssim = 100 * ssim(before, truth)
+        self._seen = Wall.from_array(srgb_overview(subject.ruin.cropped(self.frame), OVERVIEW))
         order = random.sample(ACTIVATIONS, len(ACTIVATIONS)) if blind else ACTIVATIONS
         labels = LETTERS if blind else ACTIVATIONS
         self.results = {label: self._result(a) for label, a in zip(labels, order, strict=True)}
@@ -101,7 +103,7 @@ class Study:
 
     def _result(self, activation: str) -> Result:
         ruin, complete, started = self.subject.ruin, self.subject.complete, time.perf_counter()
-        reconstruction = reconstruction_of(ruin.cropped(self.frame), variant("temples", activation))
+        reconstruction = reconstruction_of(self._seen, variant("temples", activation))
         fill = reconstruction.over(ruin, self.frame, self.kept.marks)
         seconds, scores = time.perf_counter() - started, {}
         if complete:

@@ -12,7 +12,7 @@ from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import LOCKED, Marks
 from engine.imaging.provenance import Method, Provenance
 from engine.imaging.pyramid import srgb_overview
-from engine.imaging.raster import dilate, resampled, rounded, squared
+from engine.imaging.raster import Places, dilate, resampled, rounded, squared
 from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.networks.catalogue import method_of
@@ -20,6 +20,7 @@ from engine.networks.devices import gpu_memory
 from engine.networks.pix2pix import Pix2Pix
 from engine.networks.tensors import as_array, as_tensor
 from engine.networks.weights import network_named
+from engine.progress import in_parallel, unwatched
 
 HYPOTHETICAL = "hypothetical reconstruction"
 FAINTEST = 0.15  # the opacity below which the picture is kept exactly
@@ -38,18 +39,29 @@ class Reconstruction:
     def over(self, wall: Wall, frame: Rect | None = None, kept: Marks | None = None) -> Fill:
         """`frame` is the part of `wall` that was reconstructed. What `kept` locks stays."""
         frame, kept = frame or wall.bounds, kept or Marks()
-        colour, shelf, tiles = wall.colour, Shelf(), {}
+        colour, shelf = wall.colour, Shelf()
         scales = np.divide(self.layer.shape[:2], frame.shape)[::-1]
-        for tile in (tile & wall.bounds for tile in frame.tiles()):
-            layer = resampled(self.layer, scales, tile.moved(-frame.left, -frame.top))
+
+        def filled(tile: Rect) -> FilledTile | None:
+            place = tile.moved(-frame.left, -frame.top)
+            left, top, right, bottom = (np.tile(scales, 2) * place).astype(int).tolist()
+            near = self.layer[max(top - 2, 0) : bottom + 3, max(left - 2, 0) : right + 3, 3]
+            if near.max() < -SUREST / 2:
+                return None
+            layer = resampled(self.layer, scales, place)
             opacity = (_sigmoid(CRISPNESS * layer[..., 3]) - FAINTEST) / (1 - FAINTEST)
             added = np.zeros(tile.shape, np.bool_)
             added[(frame & tile).within(tile)] = True
             added &= (opacity > 0) & ~kept.read(tile, [LOCKED])
-            if added.any():
-                paint = colour.from_srgb(layer[added, :3].clip(0, 255))
-                values = _painted(wall, wall.read(tile)[added], paint, opacity[added, None])
-                tiles[tile] = FilledTile(shelf, added, rounded(values, colour.dtype))
+            if not added.any():
+                return None
+            places = Places(added)
+            paint = colour.from_srgb(places.get(layer)[:, :3].clip(0, 255))
+            values = _painted(wall, places.get(wall.read(tile)), paint, places.get(opacity))
+            return FilledTile(shelf, added, rounded(values, colour.dtype))
+
+        covered = [tile & wall.bounds for tile in frame.tiles()]
+        tiles = {tile: made for tile, made in in_parallel(filled, covered, unwatched) if made}
         return Fill(wall, tiles, Provenance((self.method,), (), (HYPOTHETICAL,)))
 
 
