@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-WORKERS = min(os.cpu_count() or 1, 3)  # each holds a window in memory
+CORES = min(os.cpu_count() or 1, 8)  # a worker on each holds a window in memory
+WORKERS = min(CORES, 3)  # where each has a library's threads under it
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -23,10 +24,13 @@ def part_of(progress: Progress, start: float, end: float) -> Progress:
 
 
 def in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    progress: Progress,
+    workers: int = WORKERS,
 ) -> Iterator[tuple[Item, Result]]:
     """Each item with its result, in order. What was yielded before a cancellation is whole."""
-    pool = ThreadPoolExecutor(WORKERS)
+    pool = ThreadPoolExecutor(workers)
     try:
         results = pool.map(work, items) if len(items) > 1 else map(work, items)
         for done, item in enumerate(items):

@@ -64,7 +64,7 @@ def launch(
         scratch.mkdir(parents=True)
         tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
         threading.Thread(target=storage.keep_sweeping, args=[studio.forget], daemon=True).start()
-    threading.Thread(target=warm_up, daemon=True).start()
+    warm_up()
     with gr.Blocks(
         title="Intonaco", fill_width=True, analytics_enabled=False, delete_cache=(900, 900)
     ) as page:

@@ -65,5 +65,6 @@ def header(path: Path) -> pyvips.Image:
 
 
 def crop(image: pyvips.Image, rect: Rect) -> Pixels:
-    part = image.crop(rect.left, rect.top, rect.width, rect.height)
-    return np.asarray(part).reshape(*rect.shape, image.bands)
+    data = pyvips.Region.new(image).fetch(rect.left, rect.top, rect.width, rect.height)
+    dtype = np.uint8 if image.format == "uchar" else np.uint16
+    return np.frombuffer(data, dtype).reshape(*rect.shape, image.bands)

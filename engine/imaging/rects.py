@@ -87,14 +87,14 @@ class Rect(NamedTuple):
         left, top, right, bottom = self.moved(-frame.left, -frame.top)
         return slice(top, bottom), slice(left, right)
 
-    def tiles(self, side: int = TILE) -> Iterator["Rect"]:
-        """The whole grid squares that this rectangle touches, row by row."""
+    def tiles(self, width: int = TILE, height: int | None = None) -> Iterator["Rect"]:
+        """The whole grid cells that this rectangle touches, row by row; squares by default."""
         if self.empty:
             return
-        left, top, right, bottom = self.snapped(side)
-        for y in range(top, bottom, side):
-            for x in range(left, right, side):
-                yield Rect(x, y, x + side, y + side)
+        height = height or width
+        for y in range(self.top // height * height, self.bottom, height):
+            for x in range(self.left // width * width, self.right, width):
+                yield Rect(x, y, x + width, y + height)
 
 
 def paste(source: Pixels, source_frame: Rect, target: Pixels, target_frame: Rect) -> None:

@@ -16,7 +16,7 @@ from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
 from engine.murals.finish_names import FINISHES, Finish
 from engine.murals.steers import check_steer
-from engine.networks.catalogue import DEFAULT_MODEL, method_of, variant
+from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, method_of, variant
 from engine.progress import Progress, part_of, unwatched
 
 
@@ -47,6 +47,7 @@ def restore(
     model: str | Path = DEFAULT_MODEL,
     activation: str | None = None,
     *,
+    quality: Quality = "default",
     finish: Finish = "mimetic",
     guides: Sequence[Guide] = (),
     sources: Sequence[Source] = (),
@@ -59,7 +60,7 @@ def restore(
     steers: list[Guide | Source] = [*guides, *sources]
     for steer in steers:
         check_steer(marks, steer, wall.bounds)
-    fill = fill_of(wall, marks, variant(model, activation), finish)
+    fill = fill_of(wall, marks, at_quality(variant(model, activation), quality), finish)
     return fill.read(wall.bounds).reshape(image.shape)
 
 
@@ -70,6 +71,7 @@ def restore_file(
     model: str | Path = DEFAULT_MODEL,
     activation: str | None = None,
     *,
+    quality: Quality = "default",
     finish: Finish = "mimetic",
     invert_mask: bool = False,
     allow_large_mask: bool = False,
@@ -79,7 +81,7 @@ def restore_file(
 
     With no `output`, the result goes beside the picture in a lossless format.
     """
-    model, wall = variant(model, activation), Wall.open(Path(picture))
+    model, wall = at_quality(variant(model, activation), quality), Wall.open(Path(picture))
     output = destination(wall, output, "restored", Path(mask))
     damage = Mark(read_mask(Path(mask), wall.bounds, invert_mask, allow_large_mask))
     fill = fill_of(wall, Marks((damage,)), model, finish, part_of(progress, 0, 0.8))

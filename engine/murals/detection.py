@@ -16,10 +16,10 @@ from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 from engine.networks.catalogue import DETECTOR
 from engine.networks.detector import Detector
-from engine.networks.devices import gpu_memory
+from engine.networks.devices import gpu_memory, one_core
 from engine.networks.tensors import as_array, as_tensor
 from engine.networks.weights import network_named
-from engine.progress import Progress, in_parallel, unwatched
+from engine.progress import CORES, Progress, in_parallel, unwatched
 
 APRON = 48  # px that the network sees round a tile
 OVERVIEW = 1536  # px; a larger wall is also looked at from afar, where wide losses are small
@@ -41,7 +41,7 @@ class Suspicion:
         """The pixels that pass `test`, which may `read` the chances, with their rims."""
         bounds = self.wall.bounds
         pending = [tile for tile in bounds.tiles() if tile not in self._tiles]
-        self._tiles.update(in_parallel(self._surveyed, pending, progress))
+        self._tiles.update(in_parallel(self._surveyed, pending, progress, CORES))
 
         def read(rect: Rect) -> Mask:
             frame = rect.grown(8) & bounds
@@ -81,6 +81,7 @@ def checked(sensitivity: float) -> float:
 
 
 @gpu_memory()
+@one_core()
 @torch.inference_mode()
 def _chances(srgb: Pixels, model: str | Path) -> Pixels:
     detector = network_named(model, Detector)

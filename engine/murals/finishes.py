@@ -14,7 +14,7 @@ from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.finish_names import FINISHES, Finish, finish_layer
 from engine.murals.tones import Tones, labels_of
 from engine.murals.tratteggio import hatch, spacing_for
-from engine.progress import Progress
+from engine.progress import CORES, Progress, in_parallel
 
 UNDERTONE_BLUR = 8  # px
 
@@ -61,9 +61,9 @@ class Finisher:
         used, spacing = finishes_in(marks, default), spacing_for(pixels_per_cm)
         if used == ("mimetic",):
             return fill
-        tones, tiles = self._tones.of(fill) if "neutral" in used else {}, {}
-        for done, tile in enumerate(fill.tiles):
-            progress(done / len(fill.tiles))
+        tones = self._tones.of(fill) if "neutral" in used else {}
+
+        def finished(tile: Rect) -> FilledTile:
             frame = tile.grown(max(round(6 * spacing), 4 * UNDERTONE_BLUR)) & fill.wall.bounds
             tone = tones.get(tile, np.zeros(0))
             key = (
@@ -75,8 +75,9 @@ class Finisher:
                 *fill.near(frame).values(),
             )
             make = partial(self._finished, fill, marks, default, spacing, tone, tile, frame)
-            tiles[tile] = self._tiles.get(key, make)
-        return Fill(fill.wall, tiles)
+            return self._tiles.get(key, make)
+
+        return Fill(fill.wall, dict(in_parallel(finished, list(fill.tiles), progress, CORES)))
 
     def _finished(
         self,

@@ -1,8 +1,8 @@
 """The models: each proposes the structure of a fill in one window, in sRGB."""
 
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
 
 import cv2
 import numpy as np
@@ -10,46 +10,43 @@ import torch
 from torch import Tensor
 
 from engine.imaging.rects import Mask, Pixels
+from engine.murals.patches import Floats
 from engine.murals.smoothing import interpolate
 from engine.murals.texture import Borrowing
+from engine.networks.blender import Blender
 from engine.networks.blueprints import is_ours
-from engine.networks.catalogue import weights_of
+from engine.networks.catalogue import BEST_MODEL, BLENDER, weights_of
 from engine.networks.devices import gpu_memory
 from engine.networks.inpainter import Inpainter
 from engine.networks.lama import Lama
 from engine.networks.swift import Swift
 from engine.networks.tensors import as_array, as_tensor
-from engine.networks.weights import load_generator
+from engine.networks.weights import network_named
+
+FLIPS = [[], [2], [3], [2, 3]]
 
 
-class Painter(Protocol):
-    """Pictures are 8-bit sRGB, black wherever they are masked."""
+class Painter(ABC):
+    """Pictures are sRGB: 8-bit and black wherever they are masked, or float32 from 0 to 255."""
 
-    @property
-    def context(self) -> int:
-        """How far it sees round a hole and paints into one, in px."""
-
-    @property
-    def borrowing(self) -> Borrowing | None:
-        """How much texture to take from the wall, if any."""
+    context = Inpainter.context  # how far it sees round a hole and paints into one, in px
+    borrowing: Borrowing | None = None  # how much texture to take from the wall, if any
+    light = True  # quickest with a core to each window, not with all of them on one
 
     def suspicion(self, srgb: Pixels, mask: Mask) -> Pixels:
         """For each pixel, the chance that it is damage which the mask has missed."""
-
-    def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
-        """The picture with the hole filled, as float32 from 0 to 255."""
-
-
-class Trusting:
-    context = Inpainter.context
-
-    def suspicion(self, srgb: Pixels, mask: Mask) -> Pixels:
         return np.zeros(mask.shape, np.float32)
 
+    @abstractmethod
+    def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
+        """The picture with the hole filled, as float32."""
 
-class Telea(Trusting):
-    borrowing = None
+    def blend(self, structure: Pixels, borrowed: Pixels, depth: Floats, level: int) -> Pixels:
+        """`structure` with the wall's texture laid over its hole."""
+        return self.borrowing.blend(structure, borrowed, depth) if self.borrowing else structure
 
+
+class Telea(Painter):
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
         # OpenCV mishandles a hole that touches the border, so the border is moved out.
         padded, padded_hole = (
@@ -60,17 +57,17 @@ class Telea(Trusting):
         return painted[2:-2, 2:-2].astype(np.float32)
 
 
-class Patch(Trusting):
+class Patch(Painter):
     borrowing = Borrowing(grain_at_rim=0.7, forms_at_rim=0.6, tone_at_rim=0.4, takeover=4)
 
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
         return interpolate(srgb, hole)
 
 
-class Network(Trusting):
+class Network(Painter):
     """A generator's own output, with no texture stage."""
 
-    borrowing: Borrowing | None = None
+    light = False
 
     def __init__(self, generator: Inpainter) -> None:
         self.generator, self.context = generator, generator.context
@@ -78,20 +75,21 @@ class Network(Trusting):
     @gpu_memory()
     @torch.inference_mode()
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
-        painted = self.generator.paint(*self._tensors(srgb, hole))
-        return as_array(painted.clamp(0, 1) * 255, hole.shape)
+        return as_array(self._paint(*self._tensors(srgb, hole)).clamp_(0, 1).mul_(255), hole.shape)
+
+    def _paint(self, picture: Tensor, hole: Tensor) -> Tensor:
+        return self.generator.paint(picture, hole)
 
     def _tensors(self, srgb: Pixels, mask: Mask) -> tuple[Tensor, Tensor]:
-        stacked = cv2.cvtColor(srgb, cv2.COLOR_RGB2RGBA)
-        stacked[..., 3] = mask * np.uint8(255)
-        tensor = as_tensor(stacked, self.generator.stride)
-        return tensor[:, :3], tensor[:, 3:]
+        stride = self.generator.stride
+        return as_tensor(srgb, stride), as_tensor(mask * np.uint8(255), stride)
 
 
 class Scouting(Network):
     """`swift`: it doubts what looks like missed damage, and its texture is the wall's."""
 
     borrowing = Borrowing(grain_at_rim=0.35, forms_at_rim=0.1, tone_at_rim=0, takeover=9)
+    light = True
     generator: Swift
 
     @gpu_memory()
@@ -100,13 +98,33 @@ class Scouting(Network):
         logits = self.generator.scout(*self._tensors(srgb, mask))
         return as_array(logits.sigmoid(), mask.shape)[..., 0]
 
+    @gpu_memory()
+    @torch.inference_mode()
+    def blend(self, structure: Pixels, borrowed: Pixels, depth: Floats, level: int) -> Pixels:
+        if level:  # the rule borrows boldly, which is what a finer level needs from a coarser one
+            return super().blend(structure, borrowed, depth, level)
+        blender = network_named(BLENDER, Blender)
+        under, over, deep = (
+            as_tensor(each, blender.stride) for each in (structure, borrowed, depth)
+        )
+        blended = blender(under, over, deep * 255).clamp_(0, 1).mul_(255)
+        return cv2.copyTo(
+            as_array(blended, depth.shape), (depth > 0).view(np.uint8), structure.copy()
+        )
 
-@lru_cache(maxsize=8)
-def _network(weights: Path, modified: int) -> Network:
-    if not is_ours(weights):
-        return Network(Lama(weights))
-    generator = load_generator(weights, Inpainter)  # type: ignore[type-abstract]
-    return Scouting(generator) if isinstance(generator, Swift) else Network(generator)
+
+class Deliberate(Scouting):
+    """`swift-best`: the mean of what `swift` paints with the window flipped every way."""
+
+    def _paint(self, picture: Tensor, hole: Tensor) -> Tensor:
+        paint = self.generator.paint
+        fills = [paint(picture.flip(axes), hole.flip(axes)).flip(axes) for axes in FLIPS]
+        return torch.stack(fills).mean(0)
+
+
+@lru_cache(maxsize=1)
+def _lama(weights: Path, modified: int) -> Lama:
+    return Lama(weights)
 
 
 def painter_for(model: str | Path) -> Painter:
@@ -114,4 +132,9 @@ def painter_for(model: str | Path) -> Painter:
     weights = weights_of(model)
     if weights is None:
         return Telea() if model == "telea" else Patch()
-    return _network(weights.resolve(), weights.stat().st_mtime_ns)
+    if not is_ours(weights):
+        return Network(_lama(weights.resolve(), weights.stat().st_mtime_ns))
+    generator = network_named(weights, Inpainter)  # type: ignore[type-abstract]
+    if not isinstance(generator, Swift):
+        return Network(generator)
+    return Deliberate(generator) if model == BEST_MODEL else Scouting(generator)

@@ -54,10 +54,16 @@ def _distance(
 
 
 @njit(cache=True, inline="always")
-def _gather(picture: Bytes, start: int, pitch: int, patch: Shorts) -> None:
+def _gather(picture: Bytes, start: int, pitch: int, patch: Shorts) -> int:
+    """Copy a patch out, and return its sum."""
+    total = np.int32(0)
     for row in range(SIDE):
+        ours, theirs = np.uint64(row * ROW), np.uint64(start + row * pitch)
         for column in range(ROW):
-            patch[np.uint64(row * ROW + column)] = picture[np.uint64(start + row * pitch + column)]
+            value = picture[theirs + np.uint64(column)]
+            patch[ours + np.uint64(column)] = value
+            total = np.int32(total + value)
+    return int(total)
 
 
 @njit(cache=True, nogil=True)
@@ -89,8 +95,7 @@ def search(
         for j in np.flatnonzero(wanted[i])[::onward]:
             start = STEP * (i * target_pitch + j * FEATURES)
             _gather(flat_target, start, target_pitch, patch)
-            _gather(flat_trust, start, target_pitch, weights)
-            total_trust = int(weights.sum()) + 1
+            total_trust = _gather(flat_trust, start, target_pitch, weights) + 1
             y, x = corner[0] + i * STEP, corner[1] + j * STEP
             state = _scramble(
                 _scramble(_scramble(sweep + 1) + place[0] + i * STEP) + place[1] + j * STEP

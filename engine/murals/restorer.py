@@ -4,6 +4,7 @@ Everything depends on position alone, never on the order of strokes, so restorin
 gives the same pixels as restoring all at once.
 """
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from engine.imaging.fill import Fill, FilledTile, Shelf
@@ -14,9 +15,10 @@ from engine.imaging.wall import Wall
 from engine.murals.feathering import OVERLAP, Feathered
 from engine.murals.grafts import Grafter
 from engine.murals.painters import Painter
-from engine.murals.solver import Solver
+from engine.murals.solver import STRIDE, Solver
 from engine.murals.survey import Survey
-from engine.progress import Progress, in_parallel, part_of, unwatched
+from engine.networks.devices import one_core
+from engine.progress import CORES, WORKERS, Progress, in_parallel, part_of, unwatched
 
 BAND = 14 * TILE  # as wide as the survey can keep a few rows of
 
@@ -40,6 +42,9 @@ class Restorer:
         self.wall = wall
         self._survey = Survey(wall, painter)
         self._solver, self._grafter, self._shelf = Solver(self._survey), Grafter(), Shelf()
+        # A small wall's drafts are less tall than a tile, or one core would have all the work.
+        half = -(-wall.bounds.height // (2 * STRIDE)) * STRIDE
+        self._draft_height = min(max(half, TILE // 2), TILE)
         self._drafts: dict[Rect, Draft] = {}
         self._tiles: dict[Rect, Blended] = {}
 
@@ -49,7 +54,10 @@ class Restorer:
         pending = [tile for tile in tiles if tile not in self._tiles]
         needed = {n for tile in pending for n in self._contributors(tile, marks.to_fill(tile))}
         undrafted = sorted(needed - self._drafts.keys(), key=_in_bands)
-        self._drafts.update(in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97)))
+        workers = CORES if self._survey.painter.light else WORKERS
+        self._drafts.update(
+            in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97), workers)
+        )
         self._tiles.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1)))
         fill = Fill(self.wall, {t: filled for t in tiles if (filled := self._tiles[t].filled)})
         return self._grafter.graft(fill, marks)
@@ -70,10 +78,10 @@ class Restorer:
         return tile.grown(OVERLAP) & self.wall.bounds
 
     def _contributors(self, tile: Rect, wanted: Mask) -> list[Rect]:
-        """The grid squares whose drafts reach the `wanted` pixels of `tile`."""
+        """The cells whose drafts reach the `wanted` pixels of `tile`."""
         return [
             n
-            for n in self._frame(tile).tiles()
+            for n in self._frame(tile).tiles(TILE, self._draft_height)
             if wanted[(self._frame(n) & tile).within(tile)].any()
         ]
 
@@ -92,7 +100,8 @@ class Restorer:
     def _draft(self, tile: Rect) -> Draft:
         frame = self._frame(tile)
         damage = self._survey.marks.damage(frame)
-        values, reach = self._solver.fill(frame, damage)
+        with one_core() if self._survey.painter.light else nullcontext():
+            values, reach = self._solver.fill(frame, damage)
         filled = FilledTile(self._shelf, damage, rounded(values, self.wall.colour.dtype))
         return Draft(filled, Rect.around([frame, reach]))
 

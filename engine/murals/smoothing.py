@@ -7,6 +7,7 @@ from engine.imaging.rects import Mask, Pixels
 from engine.networks.interpolation import push_pull
 
 
+@torch.inference_mode()
 def interpolate(pixels: Pixels, hole: Mask) -> Pixels:
     """float32, smooth across the hole."""
     values = torch.from_numpy(pixels.astype(np.float32))[None].permute(0, 3, 1, 2)

@@ -13,14 +13,13 @@ import numpy as np
 from engine.caching import Recent
 from engine.errors import InputError
 from engine.imaging.colour import SRGB
-from engine.imaging.raster import Places, blanked, depth_in, nearest_unset
+from engine.imaging.raster import Places, blanked, depth_in, dilate, nearest_unset
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.murals.feathering import OVERLAP, Feathered
 from engine.murals.guides import guided
 from engine.murals.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
 from engine.murals.patches import SIDE, STEP, Floats, Offsets
 from engine.murals.survey import Survey, View
-from engine.murals.texture import textured
 
 STRIDE = 16  # windows lie on this grid, so that a model sees a pixel alike in each
 SOURCES = 64  # px round a window, in which paint is sought
@@ -36,9 +35,21 @@ class Solution(NamedTuple):
     reach: Rect  # the part of the wall whose marks it depends on
 
 
-class Borrowed(NamedTuple):
+class Loan(NamedTuple):
     sources: View
     matches: Matches
+
+
+class Layers(NamedTuple):
+    """What a fill is blended from. The pictures are float32 sRGB."""
+
+    window: Rect
+    structure: Pixels
+    borrowed: Pixels
+    depth: Floats
+    offsets: Offsets
+    reach: Rect
+    loan: Loan | None = None
 
 
 class Solver:
@@ -48,7 +59,7 @@ class Solver:
 
     def fill(self, frame: Rect, damage: Mask) -> tuple[Pixels, Rect]:
         """The file's own values for `damage`, which covers `frame`, and the solution's reach."""
-        solution, borrowed = self._solve(0, Rect.of_marked(damage, frame))
+        solution, loan = self._solve(0, Rect.of_marked(damage, frame))
         colour, mask = self.survey.wall.colour, np.zeros(solution.window.shape, np.bool_)
         paste(damage, frame, mask, solution.window)
         chosen = Places(mask)
@@ -59,12 +70,18 @@ class Solver:
         view = self.survey.read(0, solution.window)
         nearest = nearest_unset(_hole(view), chosen)
         own, carrier = nearest.get(view.own), nearest.get(view.srgb)
-        if borrowed:
-            own = borrowed.matches.vote(borrowed.sources.own, chosen, own)
-            carrier = borrowed.matches.vote(borrowed.sources.srgb, chosen, carrier)
+        if loan:
+            own = loan.matches.vote(loan.sources.own, chosen, own)
+            carrier = loan.matches.vote(loan.sources.srgb, chosen, carrier)
         return colour.shifted(own, carrier, srgb), solution.reach
 
-    def _solve(self, level: int, core: Rect) -> tuple[Solution, Borrowed | None]:
+    def _solve(self, level: int, core: Rect) -> tuple[Solution, Loan | None]:
+        window, picture, borrowed, depth, offsets, reach, loan = self.layers(level, core)
+        if loan:
+            picture = self.survey.painter.blend(picture, borrowed, depth, level)
+        return Solution(window, picture, offsets, reach), loan
+
+    def layers(self, level: int, core: Rect) -> Layers:
         survey, painter, bounds = self.survey, self.survey.painter, self.survey.bounds(level)
         shallow = painter.context
         window = core.grown(shallow).snapped(STRIDE) & bounds
@@ -88,7 +105,7 @@ class Solver:
             offsets, reach = coarse.offsets, Rect.around([reach, coarse.reach])
         picture, depth, drawn = guided(picture, depth, survey.marks.guides, window, level)
         if painter.borrowing is None or not hole.any():
-            return Solution(window, picture, offsets, reach), None
+            return Layers(window, picture, picture, depth, offsets, reach)
         frame = _source_frame(window, offsets, depth) & bounds
         sources = survey.read(level, frame)
         matches = match(
@@ -99,9 +116,13 @@ class Solver:
             hole & ~drawn,
             offsets,
         )
-        picture = textured(picture, depth, matches, sources.srgb, painter.borrowing)
+        # Voting a little beyond the rim shows how far the borrowed paint is from the wall's.
+        borrowed, covered = picture.copy(), Places(dilate(depth > 0, 2))
+        covered.put(borrowed, matches.vote(sources.srgb, covered, covered.get(picture)))
         reach = Rect.around([reach, survey.reach(level, frame)])
-        return Solution(window, picture, matches.offsets, reach), Borrowed(sources, matches)
+        return Layers(
+            window, picture, borrowed, depth, matches.offsets, reach, Loan(sources, matches)
+        )
 
     def _from_above(self, level: int, window: Rect) -> Solution:
         """The next level's fill and matches, enlarged to cover `window`."""

@@ -4,6 +4,7 @@ Level n is 2**n times smaller than the wall.
 """
 
 from functools import partial
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.imaging.raster import blanked, dilate, rounded, shrink
 from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 from engine.murals.painters import Painter
+from engine.networks.swift import Scout
 
 BLOCK = 256
 APRON = 8  # what the scout sees round a block
@@ -45,7 +47,8 @@ class Survey:
 
     def reach(self, level: int, rect: Rect) -> Rect:
         """The part of the wall whose marks can affect a view of `rect`."""
-        return rect.snapped(BLOCK).grown(APRON).enlarged(2**level)
+        seen = rect.grown(Scout.sight + MARGIN + 1) & rect.snapped(BLOCK).grown(APRON)
+        return seen.enlarged(2**level)
 
     def read(self, level: int, rect: Rect) -> View:
         colour = self.wall.colour
@@ -54,7 +57,8 @@ class Survey:
             np.zeros((*rect.shape, 3), np.uint8),
             *np.ones((3, *rect.shape), np.bool_),
         )
-        for block in rect.tiles(BLOCK):
+        # Its own blocks first: by then the worker beside it will have surveyed those they share.
+        for block in sorted(rect.tiles(BLOCK), key=lambda each: -prod((each & rect).shape)):
             frame = block & self.bounds(level)
             part, _ = self.blocks.get((level, frame), partial(self._survey, level, frame))
             for source, target in zip(part, view, strict=True):

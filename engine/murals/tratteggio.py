@@ -28,16 +28,20 @@ def _chance(*keys: Pixels | int) -> Pixels:
     return (state >> 8) / np.float32(2**24)
 
 
+def _fraction(values: Pixels) -> Pixels:
+    return values - np.floor(values)  # numpy's % is ten times as slow
+
+
 def _coverage(frame: Rect, spacing: float, pigment: int) -> Pixels:
     """One colour's strokes: staggered, tapered, each with its own weight, place and lean."""
     across = np.arange(frame.left, frame.right)[None] / spacing + pigment / len(PIGMENTS)
     column = np.floor(across)
     length = STROKE_LENGTH * spacing * (0.6 + 0.8 * _chance(pigment, column, 1))
     down = np.arange(frame.top, frame.bottom)[:, None] / length + _chance(pigment, column, 2)
-    along, stroke = (down % 1).astype(np.float32), _chance(pigment, column, np.floor(down))
-    weight, shift, lean = stroke, stroke * 16 % 1 - 0.5, stroke * 256 % 1 - 0.5
+    along, stroke = _fraction(down).astype(np.float32), _chance(pigment, column, np.floor(down))
+    weight, shift, lean = stroke, _fraction(stroke * 16) - 0.5, _fraction(stroke * 256) - 0.5
     from_spine = np.abs(
-        (across % 1).astype(np.float32) - 0.5 - 0.42 * shift - 0.36 * lean * (along - 0.5)
+        _fraction(across).astype(np.float32) - 0.5 - 0.42 * shift - 0.36 * lean * (along - 0.5)
     )
     half_width = 0.17 * np.sqrt(4 * along * (1 - along))
     return ((half_width - from_spine) * spacing + 0.5).clip(0, 1) * (0.5 + weight)

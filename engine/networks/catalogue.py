@@ -4,6 +4,7 @@ import re
 import shutil
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal, get_args
 
 from engine.errors import InputError
 from engine.files import checksum, home, replacing
@@ -11,14 +12,18 @@ from engine.imaging.provenance import Method
 from engine.networks import hub
 from engine.networks.blueprints import ACTIVATIONS
 
+Quality = Literal["default", "best"]
+
 DEFAULT_MODEL = "swift"
-DETECTOR = "detector"
+BEST_MODEL = "swift-best"  # the same weights, used with more care
+BLENDER, DETECTOR = "blender", "detector"
 CLASSICAL = ("patch", "telea")
 FAMILIES = ("dunhuang", "temples")  # each ships once for every activation
 DUNHUANG = "The Dunhuang paper's GAN, compact. It shows its own output, with no texture stage."
 OWN = "Your own weights."
 MURAL_MODELS = {
-    "swift": "A light GAN draws the structure, and the wall's own paint gives the texture.",
+    "swift": "A light network draws the structure, and the wall's own paint gives the texture.",
+    BEST_MODEL: "The same, painted four ways and averaged. A little truer, and twice as slow.",
     **{f"dunhuang-{activation}": DUNHUANG for activation in ACTIVATIONS},
     "patch": "Copies from the wall. Nothing is learned.",
     "telea": "Spreads the colours of the rim inward (Telea 2004). Blurs all but thin cracks.",
@@ -39,6 +44,14 @@ def variant(model: str | Path, activation: str | None) -> str | Path:
             f"{model} has no choice of activation; only {' and '.join(FAMILIES)} have."
         )
     return model
+
+
+def at_quality(model: str | Path, quality: Quality) -> str | Path:
+    if quality not in get_args(Quality):
+        raise InputError(f"There is no quality named {quality}; choose default or best.")
+    if quality == "best" and model not in (DEFAULT_MODEL, BEST_MODEL):
+        raise InputError(f"{model} has no choice of quality; only {DEFAULT_MODEL} has.")
+    return BEST_MODEL if quality == "best" else model
 
 
 def shipped_weights(name: str | Path) -> Path:
@@ -70,8 +83,8 @@ def weights_of(model: str | Path) -> Path | None:
     name = str(variant(model, None))
     if model in CLASSICAL:
         return None
-    if isinstance(model, str) and name in (*MURAL_MODELS, *TEMPLE_MODELS, DETECTOR):
-        return shipped_weights(name)
+    if isinstance(model, str) and name in (*MURAL_MODELS, *TEMPLE_MODELS, BLENDER, DETECTOR):
+        return shipped_weights(DEFAULT_MODEL if name == BEST_MODEL else name)
     if name.startswith(hub.SCHEME):
         return hub.download(name)
     weights = own_models().get(name, Path(model))

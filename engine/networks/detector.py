@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from engine.networks.blocks import Conv, Residual, Rise
 from engine.networks.blueprints import Blueprint
+from engine.networks.interpolation import unfold
 
 
 class Detector(nn.Module):
@@ -33,4 +33,4 @@ class Detector(nn.Module):
             features = descent(features)
         for rise in self.rises:
             features = rise(features, skips.pop())
-        return F.pixel_shuffle(self.head(features), 2) - 2
+        return unfold(self.head(features) - 2)

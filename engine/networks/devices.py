@@ -1,12 +1,18 @@
-"""Where the networks run."""
+"""Where the networks run, and in what arithmetic."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
+from threadpoolctl import ThreadpoolController
 
 from engine.errors import InputError
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # glibc's malloc.h
 
 
 def best_device() -> torch.device:
@@ -18,6 +24,36 @@ def best_device() -> torch.device:
             "cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count()
         )
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def prefers_integers() -> bool:
+    return (
+        best_device().type == "cpu"
+        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        and os.environ.get("INTONACO_PRECISION") != "fp32"
+    )
+
+
+def keep_freed_memory() -> None:
+    """glibc returns freed tensors to the system; getting them back is a quarter of a fill."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 256 << 20)
+        mallopt(M_ARENA_MAX, 1)  # or every thread would keep that much
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Keeps torch to the calling thread. `torch.set_num_threads` would affect the others too."""
+    torch.get_num_threads()  # a thread's first call to torch resets its limit
+    with _openmp().limit(limits=1):
+        yield
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """`swift`: a light generator that works at half resolution and below.
 
-Its only norm is batch norm, which is fixed once trained, so a pixel's fill does not depend on
+Its only norm is batch norm, which is fixed once trained, so a pixel's fill hardly depends on
 the window that it is seen in.
 """
 
@@ -13,11 +13,13 @@ from torch.nn import functional as F
 from engine.networks.blocks import Conv, Residual, Rise
 from engine.networks.blueprints import Blueprint
 from engine.networks.inpainter import Inpainter, Prediction
-from engine.networks.interpolation import enlarge, push_pull
+from engine.networks.interpolation import enlarge, halve, push_pull, unfold
 
 
 class Scout(nn.Module):
     """Finds the damage that the brush missed: a loss's pale rim, and flakes around it."""
+
+    sight = 26  # px; nothing further off changes its answer in the least, while it runs in floats
 
     def __init__(self, width: int = 16) -> None:
         super().__init__()
@@ -28,7 +30,7 @@ class Scout(nn.Module):
 
     def forward(self, picture: Tensor, mask: Tensor) -> Tensor:
         fine = self.stem(torch.cat([(picture - 0.5) * 4 * (1 - mask), mask], dim=1))
-        return F.pixel_shuffle(self.head(self.rise(self.context(fine), fine)), 2) - 3
+        return unfold(self.head(self.rise(self.context(fine), fine)) - 3)
 
 
 class Swift(Inpainter):
@@ -60,10 +62,10 @@ class Swift(Inpainter):
 
     def paint(self, picture: Tensor, hole: Tensor) -> Tensor:
         smooth = push_pull(picture, 1 - hole)
-        return smooth + hole * self.correction(smooth, hole)
+        return smooth.addcmul(hole, self.correction(smooth, hole))
 
     def correction(self, smooth: Tensor, hole: Tensor) -> Tensor:
-        tone = F.avg_pool2d(smooth, 8)
+        tone = halve(smooth, 3)
         features = self.stem(torch.cat([(smooth - enlarge(tone, smooth)) * 8, hole], dim=1))
         features = enlarge(self.tone(tone - 0.5), features).add_(features)
         skips = []
@@ -73,8 +75,6 @@ class Swift(Inpainter):
         for rise in self.rises:
             features = rise(features, skips.pop())
         # Averaging 2×2 neighbours cancels the checker pattern that a pixel shuffle can paint.
-        shuffled = F.pad(
-            F.pixel_shuffle(self.head(features) / 32, 2), (1, 0, 1, 0), mode="replicate"
-        )
+        shuffled = F.pad(unfold(self.head(features) / 32), (1, 0, 1, 0), mode="replicate")
         rows = shuffled[..., 1:, :] + shuffled[..., :-1, :]
         return rows[..., 1:] + rows[..., :-1]

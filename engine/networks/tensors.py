@@ -1,6 +1,7 @@
 """From pictures to a network's input, and back."""
 
 import cv2
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -9,9 +10,9 @@ from engine.networks.devices import best_device
 
 
 def as_tensor(pixels: Pixels, stride: int, device: torch.device | None = None) -> Tensor:
-    """8-bit H×W×C as a batch of one in [0, 1], mirrored out to a multiple of `stride`."""
+    """H×W×C from 0 to 255, as a batch of one in [0, 1], mirrored out to a multiple of `stride`."""
     below, right = (-side % stride for side in pixels.shape[:2])
-    padded = cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_REFLECT)
+    padded = np.atleast_3d(cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_REFLECT))
     return torch.from_numpy(padded).to(device or best_device())[None].permute(0, 3, 1, 2) / 255
 
 

@@ -14,22 +14,26 @@ from torch import nn
 from engine.caching import Recent
 from engine.errors import InputError
 from engine.files import replacing
+from engine.networks.blender import Blender
 from engine.networks.blocks import Conv
 from engine.networks.blueprints import Blueprint, blueprint_in
 from engine.networks.catalogue import weights_of
 from engine.networks.detector import Detector
-from engine.networks.devices import best_device, gpu_memory
+from engine.networks.devices import best_device, gpu_memory, keep_freed_memory, prefers_integers
 from engine.networks.dunhuang import Dunhuang
+from engine.networks.integers import use_integers
 from engine.networks.pix2pix import Pix2Pix
 from engine.networks.swift import Swift
 
 FORMAT = "intonaco-weights-1"
 ARCHITECTURES: dict[str, Callable[[Blueprint], nn.Module]] = {
     "swift": Swift,
+    "blender": Blender,
     "dunhuang": Dunhuang,
     "pix2pix": Pix2Pix,
     "detector": Detector,
 }
+IN_INTEGERS = ("swift", "blender", "detector")  # the papers' networks are left as they are
 Network = TypeVar("Network", bound=nn.Module)
 _loaded: Recent[object, Any] = Recent(12)
 
@@ -65,7 +69,11 @@ def load_generator(path: Path, kind: type[Network]) -> Network:
     for block in list(generator.eval().modules()):
         if isinstance(block, Conv):
             block.fold()
-    return generator.requires_grad_(False).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    generator.requires_grad_(False).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if blueprint.architecture in IN_INTEGERS and prefers_integers():
+        use_integers(generator)
+    keep_freed_memory()
+    return generator
 
 
 def network_named(model: str | Path, kind: type[Network]) -> Network:

@@ -58,6 +58,13 @@ def hole_rms(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
     return (squared / _share(hole) + 1e-6).sqrt().mean()
 
 
+def liveliness(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
+    """Not in the paper. How far each VGG feature is from being as active as in the truth."""
+    means = (torch.cat([f.mean((2, 3)) for f in each[:4]], dim=1) for each in (restored, intact))
+    ours, truth = means
+    return ((ours - truth).abs() / (ours + truth + 0.2)).mean()
+
+
 def tint(first: Tensor, second: Tensor) -> Tensor:
     """The error in colour alone. It is small beside the error in tone, but the eye finds it."""
     error = F.avg_pool2d(first - second, 2)

@@ -58,6 +58,19 @@ class Recipe:
         return variant if self.pixel_discriminator else f"{variant}, no pixel discriminator"
 
 
+SWIFT = Recipe(
+    Blueprint("swift", (32, 56, 80, 112)),
+    crop=128,
+    batch_size=8,
+    steps=14_000,
+    weights=LossWeights(feature_matching=0.3, l1=0, hole_l1=10, rms=12, scout=6),
+    discriminator_width=16,
+    judged=2,
+    warm_up=11_500,
+    optimiser="muon",
+    learning_rate=2e-3,
+    discriminator_learning_rate=1e-3,
+)
 TEMPLES = Recipe(
     Blueprint("pix2pix", (16, 32, 64, 96, 128, 128), depths=(0, 0, 1, 1, 1, 0), side=192),
     crop=192,
@@ -73,18 +86,24 @@ TEMPLES = Recipe(
 )
 
 RECIPES = {
-    "swift": Recipe(
-        Blueprint("swift", (32, 56, 80, 112)),
-        crop=128,
-        batch_size=8,
-        steps=14_000,
-        weights=LossWeights(feature_matching=0.3, l1=0, hole_l1=10, rms=12, scout=6),
-        discriminator_width=16,
-        judged=2,
-        warm_up=11_500,
+    "swift": SWIFT,
+    "swift-polish": replace(
+        SWIFT,
+        batch_size=16,
+        steps=11_000,
+        weights=LossWeights(l1=0, hole_l1=4, rms=18, scout=6),
+        warm_up=11_000,
+        learning_rate=3e-3,
+    ),
+    "blender": Recipe(
+        Blueprint("blender", (32, 48)),
+        crop=100,
+        batch_size=10,
+        steps=7_000,
+        weights=LossWeights(perceptual=1, style=0.3, rms=3.5),
+        judged=4,
         optimiser="muon",
-        learning_rate=2e-3,
-        discriminator_learning_rate=1e-3,
+        learning_rate=5e-3,
     ),
     "dunhuang": Recipe(
         Blueprint("dunhuang", (16, 64, 96, 128, 192), depths=(1, 2, 2, 1)),

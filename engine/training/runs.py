@@ -20,8 +20,16 @@ from engine.training.murals import MuralGame
 from engine.training.recipes import Recipe
 from engine.training.temples import TempleGame
 
+
+def _blending_game(recipe: Recipe, pack: Path) -> Game[Any]:
+    from engine.training.blending import BlendingGame  # it alone needs libvips and numba
+
+    return BlendingGame(recipe, pack)
+
+
 GAMES: dict[str, Callable[[Recipe, Path], Game[Any]]] = {
     "swift": MuralGame,
+    "blender": _blending_game,
     "dunhuang": MuralGame,
     "pix2pix": TempleGame,
     "detector": DetectionGame,

@@ -7,7 +7,7 @@ import typer
 
 from engine.murals.finish_names import Finish
 from engine.networks.blueprints import Activation
-from engine.networks.catalogue import DEFAULT_MODEL, variant, weights_of
+from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, variant, weights_of
 from studio.cli.console import announce, progress_bar
 from studio.cli.folders import for_each_picture
 
@@ -31,6 +31,9 @@ def restore(
     activation: Annotated[
         Activation | None, typer.Option(help="For dunhuang; relu by default.")
     ] = None,
+    quality: Annotated[
+        Quality, typer.Option(help="For swift; best is a little truer, and twice as slow.")
+    ] = "default",
     finish: Annotated[
         Finish, typer.Option(help="All but mimetic keep the fill distinguishable.")
     ] = "mimetic",
@@ -45,7 +48,8 @@ def restore(
     """Fill the masked damage. No other pixel changes."""
     from engine.murals.api import restore_file
 
-    weights_of(variant(model, activation))  # an unknown model is refused before any work
+    chosen = at_quality(variant(model, activation), quality)
+    weights_of(chosen)  # an unknown model is refused before any work
 
     def restore_one(picture: Path, mask: Path, output: Path | None) -> None:
         with progress_bar(picture.name) as progress:
@@ -53,8 +57,7 @@ def restore(
                 picture,
                 mask,
                 output,
-                model,
-                activation=activation,
+                chosen,
                 finish=finish,
                 invert_mask=invert_mask,
                 allow_large_mask=allow_large_mask,

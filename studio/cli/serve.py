@@ -1,5 +1,6 @@
 """`intonaco` with no command: the studio."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,9 @@ def serve(
         from studio.page import launch
 
         launch(port, examples, browser, host)
+    else:  # sweeping torch's million objects, as they load and at exit, is a quarter of a short run
+        gc.set_threshold(50_000)
+        context.call_on_close(gc.freeze)
 
 
 def publish_space(

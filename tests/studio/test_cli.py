@@ -16,6 +16,7 @@ from engine.projects.edits import FIRST_CLASS, Brush
 from engine.projects.project import Project
 from engine.training.recipes import RECIPES
 from studio.cli import main
+from tests.xmp import xmp_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,6 +41,14 @@ def intonaco(tmp_path, monkeypatch, capsys, picture, mask):
 def test_restore_agrees_with_python(intonaco, picture, mask):
     assert intonaco("restore walls/a.png --mask masks/a.png -o new/out.tif")[0] == 0
     assert (np.asarray(Image.open("new/out.tif")) == engine.restore(picture, mask)).all()
+
+
+def test_best_quality_is_swifts_alone_and_is_recorded(intonaco, picture, mask):
+    command = "restore walls/a.png --mask masks/a.png -o out.png --quality best"
+    assert intonaco(command)[0] == 0
+    assert (np.asarray(Image.open("out.png")) == engine.restore(picture, mask, "swift-best")).all()
+    assert b"swift-best" in xmp_of(Path("out.png"))
+    assert "no choice of quality" in intonaco(f"{command} --model telea")[2]
 
 
 def test_an_inverted_mask_names_both_ways_out(intonaco, mask):
@@ -95,7 +104,7 @@ def test_evaluate_prints_a_table_and_draws_a_sheet(intonaco):
     assert code == 0
     assert ["swift", "0–10%", "2"] in rows
     assert ["telea", "all", "2"] in rows
-    assert Image.open("scores/contact-sheet.png").width == 9 * 256
+    assert Image.open("scores/contact-sheet.png").width == 10 * 256
 
 
 def test_detect_and_reconstruct_agree_with_python(intonaco, picture):

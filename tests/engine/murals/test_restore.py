@@ -10,11 +10,13 @@ from engine.imaging.outlines import Stroke
 from engine.imaging.raster import dilate
 from engine.imaging.rects import TILE
 from engine.imaging.wall import Wall
+from engine.murals import patches
+from engine.murals.api import warm_up
 from engine.murals.finish_names import FINISHES
 from engine.murals.painters import painter_for
 from engine.murals.restorer import Restorer
 
-MODELS = ["swift", "dunhuang", "patch", "telea"]
+MODELS = ["swift", "swift-best", "dunhuang", "patch", "telea"]
 
 
 @given(
@@ -49,13 +51,41 @@ def test_a_wide_loss_is_not_read_at_any_scale(frieze, model):
     assert (restored == engine.restore(picture, mask, model)).all()
 
 
-def test_swift_beats_telea_on_cracks(frieze):
+def test_on_cracks_swift_beats_telea_and_its_best_quality_beats_both(frieze):
     picture, mask = frieze[200:456, 60:316], np.zeros((256, 256), bool)
     mask[np.add.outer(np.arange(256), np.arange(256) // 3) % 40 < 5] = True
-    swift, telea = (
-        psnr(engine.restore(picture, mask, m), picture, mask) for m in ("swift", "telea")
+    best, swift, telea = (
+        psnr(engine.restore(picture, mask, **options), picture, mask)
+        for options in ({"quality": "best"}, {}, {"model": "telea"})
     )
-    assert swift > telea + 2
+    assert best > swift > telea + 2
+
+
+@pytest.mark.parametrize("colour", [(0, 0, 0), (255, 255, 255), (128, 128, 128), (170, 70, 40)])
+def test_no_pattern_is_invented_on_flat_paint(mask, colour):
+    mask[50:110, 30:100] = True
+    flat = np.full((*mask.shape, 3), colour, np.uint8)
+    assert engine.restore(flat, mask)[mask].std(axis=0).max() < 1
+
+
+def test_the_halves_of_a_small_wall_meet_without_a_seam():
+    rng = np.random.default_rng(0)
+    picture = (120 + rng.normal(0, 6, (512, 300, 1)) + np.zeros(3)).astype(np.uint8)
+    mask = np.zeros((512, 300), bool)
+    mask[226:286, 20:280] = True
+    steps = np.abs(np.diff(engine.restore(picture, mask)[236:276, 30:270].astype(float), axis=0))
+    rows = steps.mean(axis=(1, 2))
+    assert 0.6 * np.median(rows) < rows[19] < 1.3 * np.median(rows)
+
+
+def test_after_the_warm_up_nothing_is_left_to_compile(frieze):
+    warm_up()
+    compiled = [len(kernel.signatures) for kernel in (patches.search, patches.vote)]
+    mask = np.zeros((200, 200), bool)
+    mask[30:170, 30:170] = True
+    for picture in (frieze[:200, :200], frieze[:200, :200, 0] * np.uint16(257)):
+        engine.restore(picture, mask)
+    assert compiled == [len(kernel.signatures) for kernel in (patches.search, patches.vote)]
 
 
 def test_a_very_wide_loss_has_grain_and_no_seam():

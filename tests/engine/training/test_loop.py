@@ -8,10 +8,13 @@ from PIL import Image
 
 import engine
 from engine.datasets.packing import pack_murals
+from engine.evaluation.lpips import Lpips
 from engine.networks.blueprints import Blueprint
+from engine.networks.vgg import VggFeatures
 from engine.training import murals
 from engine.training.loop import Trainer
 from engine.training.recipes import RECIPES
+from engine.training.runs import trainer_for
 
 TINY = replace(
     RECIPES["swift"],
@@ -78,3 +81,17 @@ def test_a_format_1_checkpoint_resumes_and_its_weights_load(train, tmp_path, pic
     assert [row["step"] for row in train("run").journal.rows] == [4, 5]
     restored = engine.restore(picture * ~mask[..., None], mask, stored / "format-1.safetensors")
     assert (restored[mask] > 0).mean() > 0.9
+
+
+def test_the_blender_learns_from_the_solvers_own_layers(train, tmp_path, monkeypatch):
+    heads = [torch.ones(1, width, 1, 1) for width in (64, 128)]
+    lpips = Lpips(VggFeatures("vgg11", 2, pretrained=False), heads)
+    monkeypatch.setattr(Lpips, "pretrained", lambda: lpips)
+    monkeypatch.setattr("engine.training.scenes.SCENES_IN_USE", 2)
+    recipe = replace(RECIPES["blender"], crop=32, batch_size=2, steps=2)
+    trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "blender")
+    intact, structure, borrowed, depth, scored = trainer.game.batches[0]
+    assert ((structure - intact).abs() * (depth == 0)).max() < 1 / 255
+    assert ((structure != borrowed) * scored).any()
+    trainer.run()
+    assert trainer.average.retouching.weight.any() and trainer.weights.exists()
