@@ -7,8 +7,11 @@ from engine.imaging.folders import Pairing
 from engine.imaging.masks import read_mask
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
+from engine.networks.catalogue import MURAL_MODELS
 
 PICTURES_OF = {"cracks": "crops", "irregular": "crops", "losses": "walls"}
+# For timing: the other activations cost what ReLU does.
+MODELS = [model for model in MURAL_MODELS if model == "dunhuang-relu" or "dunhuang" not in model]
 
 
 def cases(validation: Path, masks: str) -> Iterator[tuple[Pixels, Mask]]:

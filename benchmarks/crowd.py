@@ -1,13 +1,7 @@
 """Ten visitors to a hosted studio at once, beside one long job."""
 
 import os
-import socket
-import subprocess
-import sys
-import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -15,6 +9,7 @@ import numpy as np
 import typer
 
 from benchmarks.cases import cases
+from benchmarks.processes import peak_gigabytes, serving
 from engine.imaging.formats import encode
 from engine.projects.edits import FIRST_CLASS
 from studio.canvas.server import PREFIX
@@ -52,37 +47,16 @@ class Visitor:
 def main(validation: Path) -> None:
     """Linux only, for the peak memory."""
     picture = encode(np.tile(next(cases(validation, "losses"))[0], (3, 4, 1)), ".jpg")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url, command = (
-        f"http://127.0.0.1:{port}",
-        [sys.executable, "-m", "studio", "--host", "127.0.0.1", "--port", str(port)],
-    )
-    with tempfile.TemporaryDirectory() as home, ThreadPoolExecutor(VISITORS + 1) as pool:
-        server = subprocess.Popen(command, env=os.environ | {"INTONACO_HOME": home})
-        try:
-            while server.poll() is None and not _answers(url):
-                time.sleep(0.5)
-            slow, lone, *crowd = pool.map(lambda n: Visitor(url, n, picture), range(VISITORS + 2))
-            timings = {"alone": lone.work()}
-            long_job = pool.submit(slow.stroke, [(n % 2 * 4000, 20 * n) for n in range(150)])
-            timings["in the crowd"] = [
-                each for work in pool.map(Visitor.work, crowd) for each in work
-            ]
-            print(f"The long job took {long_job.result()[1]:.0f} s.")
-            status = Path(f"/proc/{server.pid}/status").read_text()
-        finally:
-            server.kill()
+    with serving("--host", "127.0.0.1") as (url, server), ThreadPoolExecutor(VISITORS + 1) as pool:
+        slow, lone, *crowd = pool.map(lambda n: Visitor(url, n, picture), range(VISITORS + 2))
+        timings = {"alone": lone.work()}
+        long_job = pool.submit(slow.stroke, [(n % 2 * 4000, 20 * n) for n in range(150)])
+        timings["in the crowd"] = [each for work in pool.map(Visitor.work, crowd) for each in work]
+        print(f"The long job took {long_job.result()[1]:.0f} s.")
+        print(f"Peak memory: {peak_gigabytes(server):.1f} GB")
     for name, seconds in timings.items():
         (saved, filled), (slowest, _) = np.median(seconds, axis=0), np.max(seconds, axis=0)
         print(f"{name}: saved in {saved:.3f} s (at worst {slowest:.2f}), filled in {filled:.2f} s")
-    print(f"Peak memory: {int(status.split('VmHWM:')[1].split()[0]) / 1e6:.1f} GB")
-
-
-def _answers(url: str) -> bool:
-    with suppress(httpx.TransportError):
-        return httpx.get(url).is_success
-    return False
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import cache
 
 import cv2
 import numpy as np
@@ -57,12 +56,11 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return float(np.median(seconds))
 
 
-@cache
 @torch.inference_mode()
-def lama_seconds() -> float:
+def lama_seconds(repeats: int = 3) -> float:
     """big-LaMa's architecture on 512 px in fp32. Its weights are random: for timing only."""
     from spandrel.architectures.LaMa import LaMa
 
     network = LaMa(in_nc=4).eval()
     picture, mask = torch.rand(1, 3, 512, 512), torch.zeros(1, 1, 512, 512)
-    return median_seconds(lambda: network(picture, mask), 3)
+    return median_seconds(lambda: network(picture, mask), repeats)
