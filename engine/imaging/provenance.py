@@ -6,6 +6,8 @@ from typing import NamedTuple
 from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
+from engine import __version__
+
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 IPTC = "http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
 OURS = "urn:intonaco:1/"
@@ -49,6 +51,7 @@ class Provenance:
         lists: dict[str, Iterable[str | None]] = {
             "Model": models,
             "Weights": weights,
+            "Version": [__version__],
             "Finish": self.finishes,
             "Treatment": self.treatments,
         }

@@ -85,7 +85,9 @@ def doubled(offsets: Offsets) -> Offsets:
 def _features(sources: Sources, window: Rect, guess: Pixels) -> Pixels:
     """Colour, and roughness: without it a blurred guess would choose only smooth paint."""
     features = cv2.cvtColor(sources.srgb, cv2.COLOR_RGB2RGBA)
-    features[window.within(sources.frame)][..., :3] = cv2.convertScaleAbs(guess)
+    features[window.within(sources.frame)] = cv2.cvtColor(
+        cv2.convertScaleAbs(guess), cv2.COLOR_RGB2RGBA
+    )
     grey = cv2.cvtColor(sources.srgb, cv2.COLOR_RGB2GRAY)
     slope = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     fit = (~sources.unfit).view(np.uint8)

@@ -75,7 +75,10 @@ class Network(Painter):
     @gpu_memory()
     @torch.inference_mode()
     def paint(self, srgb: Pixels, hole: Mask) -> Pixels:
-        return as_array(self._paint(*self._tensors(srgb, hole)).clamp_(0, 1).mul_(255), hole.shape)
+        painted = self._paint(*self._tensors(srgb, hole))
+        if _is_grey(srgb):  # an infrared or black-and-white photograph must gain no colour
+            painted = painted.mean(1, keepdim=True).repeat(1, 3, 1, 1)
+        return as_array(painted.clamp_(0, 1).mul_(255), hole.shape)
 
     def _paint(self, picture: Tensor, hole: Tensor) -> Tensor:
         return self.generator.paint(picture, hole)
@@ -120,6 +123,10 @@ class Deliberate(Scouting):
         paint = self.generator.paint
         fills = [paint(picture.flip(axes), hole.flip(axes)).flip(axes) for axes in FLIPS]
         return torch.stack(fills).mean(0)
+
+
+def _is_grey(srgb: Pixels) -> bool:
+    return all(np.array_equal(srgb[..., 0], srgb[..., channel]) for channel in (1, 2))
 
 
 @lru_cache(maxsize=1)

@@ -37,7 +37,7 @@ class Blender(nn.Module):
         features = self.rise(self.context(fine), fine)
         grain, forms, tone, sharpening = (self.shares(features) / 2).split(1, dim=1)
         soft = halve(change)
-        broad = enlarge(F.avg_pool2d(soft, 6, 2, 2, count_include_pad=False), soft)
+        broad = enlarge(F.avg_pool2d(halve(soft), 3, 1, 1, count_include_pad=False), soft)
         return (
             structure
             + enlarge(grain, structure) * change

@@ -50,7 +50,7 @@ def at_quality(model: str | Path, quality: Quality) -> str | Path:
     if quality not in get_args(Quality):
         raise InputError(f"There is no quality named {quality}; choose default or best.")
     if quality == "best" and model not in (DEFAULT_MODEL, BEST_MODEL):
-        raise InputError(f"{model} has no choice of quality; only {DEFAULT_MODEL} has.")
+        raise InputError(f"{model} has no choice of quality; only the shipped {DEFAULT_MODEL} has.")
     return BEST_MODEL if quality == "best" else model
 
 

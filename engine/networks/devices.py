@@ -27,11 +27,11 @@ def best_device() -> torch.device:
 
 
 def prefers_integers() -> bool:
-    return (
-        best_device().type == "cpu"
-        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        and os.environ.get("INTONACO_PRECISION") != "fp32"
-    )
+    precision = os.environ.get("INTONACO_PRECISION", "").lower()
+    if precision not in ("", "fp32"):
+        raise InputError(f"INTONACO_PRECISION can only be fp32, not {precision}.")
+    x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return x86 and best_device().type == "cpu" and not precision
 
 
 def keep_freed_memory() -> None:

@@ -34,6 +34,28 @@ def test_brush_restore_and_download(page, frieze, tmp_path):
     assert (restored == engine.restore(wall, mask)).all()
 
 
+def test_live_strokes_reach_the_screen_and_a_proposal_stays_on_it(page, picture, tmp_path):
+    picture[50:60, 20:140] = 255
+    Image.fromarray(picture).save(tmp_path / "live.png")
+    open_wall(page, tmp_path / "live.png")
+    restored_pixel = (
+        "document.querySelector('#after canvas')?.getContext('2d').getImageData(80, 55, 1, 1).data"
+    )
+    page.check("#live")
+    page.wait_for_function(f"{restored_pixel}?.[2] == 255")
+    drag(page, (-65, -5), (65, -5))
+    page.wait_for_function(f"{restored_pixel}[2] < 230")
+    page.click("#undo")
+    page.wait_for_function(f"{restored_pixel}[2] == 255")
+    page.keyboard.press("w")
+    page.mouse.click(*on_stage(page, 0, -5))
+    expect(page.locator("#proposal")).to_be_visible()
+    page.click("#restore")
+    page.click("[data-view=restored]")
+    expect(page.locator("#restore")).not_to_have_class("primary")
+    expect(page.locator("#after .leaflet-layer")).to_have_count(2)
+
+
 def test_touch_and_keyboard_draw_too(page, frieze, tmp_path):
     Image.fromarray(frieze[:400, :600]).save(tmp_path / "wall.png")
     open_wall(page, tmp_path / "wall.png")

@@ -44,7 +44,7 @@ function arrangeLayers() {
     [before, layers.marks, marking],
     [before, layers.compared, view() === "wipe" || view() === "side"],
     [after, layers.restored, !marking],
-    [after, layers.pending, !marking && !session.state.upToDate],
+    [after, layers.pending, !marking && (!session.state.upToDate || session.state.proposal)],
     [after, layers.added, !marking && overlay === "added"],
     [after, layers.uncertainty, !marking && overlay === "uncertainty"],
   ];

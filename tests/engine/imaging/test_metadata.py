@@ -48,6 +48,7 @@ def test_provenance_joins_the_photographers_fields(restored, source, output):
     found = restored(source, output, "swift")
     assert found["XMP:DigitalSourceType"].endswith("/compositeWithTrainedAlgorithmicMedia")
     assert (found["XMP:Model"], len(found["XMP:Weights"])) == ("swift", 64)
+    assert found["XMP:Version"] == engine.__version__
     assert {name: found.get(name) for name in PHOTOGRAPHER} == PHOTOGRAPHER
 
 

@@ -68,6 +68,12 @@ def test_no_pattern_is_invented_on_flat_paint(mask, colour):
     assert engine.restore(flat, mask)[mask].std(axis=0).max() < 1
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_a_grey_photograph_stored_as_rgb_stays_grey(picture, mask, model):
+    restored = engine.restore(picture[..., [1, 1, 1]], mask, model)
+    assert np.ptp(restored, axis=2).max() <= 1
+
+
 def test_the_halves_of_a_small_wall_meet_without_a_seam():
     rng = np.random.default_rng(0)
     picture = (120 + rng.normal(0, 6, (512, 300, 1)) + np.zeros(3)).astype(np.uint8)
