@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,6 +42,8 @@ def render(site: Site, degree: int, bearings: Sequence[int], size: int) -> list[
 @cache
 def _renderer() -> "Renderer":
     options: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+    with suppress(ImportError):  # torch loads it late, and after Mesa's LLVM that is a crash
+        import_module("triton")
     try:
         return Renderer(moderngl.create_context(standalone=True, **options))
     except Exception as error:  # glcontext raises nothing more specific

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -52,3 +55,8 @@ def test_the_split_is_by_temple_and_holds_a_plan_out():
     trained, held = ({name.split("/")[0] for name in part.pictures} for part in parts)
     assert held and not trained & held
     assert {name.split("-", 1)[1] for name in trained} == set(PLANS) - {"amphiprostyle"}
+
+
+def test_other_compilers_can_load_after_a_render(tmp_path):
+    code = f"import engine; engine.render_temples({str(tmp_path)!r}, 1, 1, 32); import numba, timm"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
