@@ -14,13 +14,13 @@ from studio.cli.console import print_table
 def main(validation: Path, models: list[str], masks: str = "cracks") -> None:
     """Each model after the first is shown as its difference from that, with a 95% interval."""
     first, *others = np.moveaxis(scores_of(models, validation, masks, Lpips.pretrained()), 1, 0)
+    forms = ".2f", ".4f", ".2f"
     rows = [
-        ["run", "hole PSNR, dB", "LPIPS"],
-        [models[0], f"{first[:, 0].mean():.2f}", f"{first[:, 1].mean():.4f}"],
+        ["run", "hole PSNR, dB", "LPIPS", "detail"],
+        [models[0], *map(format, first.mean(axis=0), forms)],
     ]
     for model, scores in zip(models[1:], others, strict=True):
-        decibels, perceptual = (interval(column) for column in (scores - first).T[:2])
-        rows.append([model, f"{decibels:.2f}", f"{perceptual:.4f}"])
+        rows.append([model, *map(format, map(interval, (scores - first).T), forms)])
     print_table(rows)
 
 

@@ -12,10 +12,11 @@ from engine.datasets.damage import Picture, ground_colour, missed_damage, paint_
 from engine.datasets.motifs import paint_motifs
 from engine.datasets.packs import Pack
 from engine.datasets.seeded import Sample, SeededBatches
-from engine.datasets.shapes import random_mask
+from engine.datasets.shapes import random_mask, specks
 from engine.imaging.rects import Mask
 
 MOTIF_SHARE = 0.15
+SPECKLED_SHARE = 0.06  # of crops with specks alone; as many have them beside other damage
 CARELESS_SHARE = 0.25  # of crops whose mask misses some of the damage
 
 
@@ -53,6 +54,18 @@ def recolour(rng: Generator, crop: Picture) -> Picture:
     return (crop * rng.uniform(0.75, 1.15) * rng.normal(1, 0.04, 3)).clip(0, 1).astype(np.float32)
 
 
+def vary_grain(rng: Generator, crop: Picture) -> Picture:
+    """Now and then flat, grey or noisy, so that a network adds only the grain that is there."""
+    if rng.random() < 0.04:
+        mean = crop.mean(axis=(0, 1)) if rng.random() < 0.6 else rng.uniform(-0.3, 1.3)
+        crop = mean + (crop - crop.mean(axis=(0, 1))) * max(rng.uniform(-0.15, 0.2), 0)
+    if rng.random() < 0.04:
+        crop = crop.mean(axis=2, keepdims=True).repeat(3, axis=2)
+    if rng.random() < 0.08:
+        crop = crop + rng.normal(0, rng.uniform(0, 0.03), (*crop.shape[:2], 1))
+    return crop.clip(0, 1).astype(np.float32)
+
+
 class MuralBatches(SeededBatches[MuralBatch]):
     """Without `augment`, flips are the only variation. Only `careless` masks miss any damage."""
 
@@ -64,17 +77,23 @@ class MuralBatches(SeededBatches[MuralBatch]):
 
     def sample(self, rng: Generator) -> Sample:
         crop = cut(rng, self.pack.draw(rng), self.side, self.augment)
-        intact, real_damage = crop[..., :3], (crop[..., 3:] > 0).any(axis=2)
+        intact, real_damage = crop[..., :3], np.asarray((crop[..., 3:] > 0).any(axis=2))
         if self.augment:
             intact = recolour(rng, intact)
             if rng.random() < MOTIF_SHARE:
                 intact = paint_motifs(rng, intact)
+            intact = vary_grain(rng, intact)
         damaged, mask = intact, self._mask(rng) | real_damage
+        speckling = rng.random() if self.augment else 1
         unmarked = np.zeros_like(mask)
-        if self.careless and rng.random() < CARELESS_SHARE:
+        if speckling < SPECKLED_SHARE:
+            mask = real_damage
+        elif self.careless and rng.random() < CARELESS_SHARE:
             unmarked = missed_damage(rng, mask)
             colour = ground_colour(rng, intact)
             damaged = paint_damage(rng, intact, mask | unmarked, colour, rng.choice([0, 0.5, 0.9]))
+        if speckling < 2 * SPECKLED_SHARE:
+            mask = mask | specks(rng, mask.shape)
         return intact, damaged, mask, mask & ~real_damage, unmarked
 
     def _mask(self, rng: Generator) -> Mask:

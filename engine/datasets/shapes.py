@@ -68,6 +68,20 @@ def mould(rng: Generator, size: Size) -> Mask:
     return canvas > 0
 
 
+def specks(rng: Generator, size: Size) -> Mask:
+    """What a threshold or a dither leaves: specks of a few pixels, over as much as three fifths."""
+    kind, cell = rng.random(), int(rng.choice([1, 1, 1, 2, 2, 3, 4]))
+    if kind < 0.3:
+        field = noise(rng, size, rng.uniform(1, 5), 2)
+    else:
+        period = rng.integers((1, 2), 7) if kind < 0.45 else np.floor_divide(size, cell) + 2
+        rows, columns = ((np.arange(side) + rng.integers(cell)) // cell for side in size)
+        values = rng.standard_normal(period, np.float32)
+        field = values[np.ix_(rows % period[0], columns % period[1])]
+    field = field + rng.choice([0, 0, 0.5, 1]) * noise(rng, size, 60)
+    return np.less(field, np.quantile(field, rng.uniform(0.01, 0.6)))
+
+
 def losses(rng: Generator, size: Size) -> Mask:
     field = noise(rng, size, rng.uniform(0.25, 0.6) * min(size), 5)
     return np.greater(field, np.quantile(field, rng.uniform(0.68, 0.88)))

@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 
 class Cbam(nn.Module):
@@ -17,7 +16,7 @@ class Cbam(nn.Module):
         self.places = nn.Conv2d(2, 1, 7, padding=3)
 
     def forward(self, features: Tensor) -> Tensor:
-        mean, peak = F.adaptive_avg_pool2d(features, 1), F.adaptive_max_pool2d(features, 1)
+        mean, peak = features.mean((2, 3), keepdim=True), features.amax((2, 3), keepdim=True)
         features = features * (self.channels(mean) + self.channels(peak)).sigmoid()
         mean, peak = features.mean(1, keepdim=True), features.max(1, keepdim=True).values
         return features * self.places(torch.cat([mean, peak], dim=1)).sigmoid()

@@ -1,22 +1,14 @@
 """The mural paper's three discriminators (Ren et al. 2024): global, patch and pixel."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from torch import Tensor, nn
 
-
-class Verdict(NamedTuple):
-    logits: Tensor
-    features: list[Tensor]
+Norm = Callable[[int], nn.Module]
 
 
 def stage(
-    inputs: int,
-    outputs: int,
-    norm: Callable[[int], nn.Module] = nn.Identity,
-    kernel: int = 4,
-    stride: int = 2,
+    inputs: int, outputs: int, norm: Norm = nn.Identity, kernel: int = 4, stride: int = 2
 ) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, padding=(kernel - 1) // 2)
     return nn.Sequential(layer, norm(outputs), nn.LeakyReLU(0.2))
@@ -28,25 +20,24 @@ class Discriminator(nn.Module):
         self.stages = nn.ModuleList(stages)
         self.head = head
 
-    def forward(self, picture: Tensor) -> Verdict:
-        features = [picture * 2 - 1]
-        for layer in self.stages:
+    def forward(self, inputs: Tensor) -> list[Tensor]:
+        """Each stage's features, and last a map of logits that the picture is real."""
+        features = [inputs]
+        for layer in (*self.stages, self.head):
             features.append(layer(features[-1]))
-        return Verdict(self.head(features[-1]), features[1:])
+        return features[1:]
 
 
-def global_discriminator(width: int) -> Discriminator:
-    """One score for the picture; instance norm on convolutions 1 to 4."""
-    widths = [3, width, 2 * width, 4 * width, 8 * width]
+def global_discriminator(width: int, inputs: int, norm: Norm) -> Discriminator:
+    """Its map is averaged into one score for the picture; a norm on convolutions 1 to 4."""
+    widths = [inputs, width, 2 * width, 4 * width, 8 * width]
     return Discriminator(
-        [stage(widths[i], widths[i + 1], nn.InstanceNorm2d) for i in range(4)],
-        nn.Sequential(nn.Conv2d(8 * width, 1, 3, padding=1), nn.AdaptiveAvgPool2d(1)),
+        [stage(widths[i], widths[i + 1], norm) for i in range(4)],
+        nn.Sequential(nn.Conv2d(8 * width, 1, 3, padding=1)),
     )
 
 
-def patch_discriminator(
-    width: int, inputs: int = 3, norm: Callable[[int], nn.Module] = nn.BatchNorm2d
-) -> Discriminator:
+def patch_discriminator(width: int, inputs: int, norm: Norm) -> Discriminator:
     """N×N scores; a norm on convolutions 2 to 4. It is also pix2pix's Markovian discriminator."""
     return Discriminator(
         [
@@ -59,21 +50,9 @@ def patch_discriminator(
     )
 
 
-def pixel_discriminator(width: int) -> Discriminator:
+def pixel_discriminator(width: int, inputs: int) -> Discriminator:
     """One score for each pixel, from that pixel alone."""
     return Discriminator(
-        [stage(3, width, kernel=1, stride=1), stage(width, width, kernel=1, stride=1)],
+        [stage(inputs, width, kernel=1, stride=1), stage(width, width, kernel=1, stride=1)],
         nn.Conv2d(width, 1, 1),
     )
-
-
-class Ternary(nn.ModuleDict):
-    def __init__(self, width: int, with_pixel: bool = True) -> None:
-        super().__init__(
-            {"global": global_discriminator(width), "patch": patch_discriminator(width)}
-        )
-        if with_pixel:
-            self["pixel"] = pixel_discriminator(width)
-
-    def forward(self, picture: Tensor) -> dict[str, Verdict]:
-        return {name: judge(picture) for name, judge in self.items()}

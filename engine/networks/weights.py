@@ -81,6 +81,5 @@ def network_named(model: str | Path, kind: type[Network]) -> Network:
     weights = weights_of(model)
     if weights is None:
         raise InputError(f"{model} only fills murals.")
-    return _loaded.get(
-        (weights.resolve(), weights.stat().st_mtime_ns, kind), lambda: load_generator(weights, kind)
-    )
+    key = weights.resolve(), weights.stat().st_mtime_ns, kind, best_device()
+    return _loaded.get(key, lambda: load_generator(weights, kind))

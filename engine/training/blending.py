@@ -9,10 +9,9 @@ from engine.datasets.packs import read_pack
 from engine.evaluation.lpips import Lpips
 from engine.training import losses
 from engine.training.game import Attempt, Game
+from engine.training.murals import judged_part
 from engine.training.recipes import Recipe
 from engine.training.scenes import BlendingBatch, BlendingBatches
-
-SLACK = 4  # px by which a crop is larger than the part that is judged
 
 
 def _fidelity(depth: Tensor) -> Tensor:
@@ -27,27 +26,21 @@ class BlendingGame(Game[BlendingBatch]):
     def __init__(self, recipe: Recipe, pack: Path) -> None:
         self.recipe, self.lpips = recipe, Lpips.pretrained()
         self.batches, self.held_out = (
-            BlendingBatches(part, recipe.crop, recipe.batch_size, recipe.seed)
+            BlendingBatches(part, recipe.crop, recipe.batch_size, recipe.seed, recipe.follows)
             for part in read_pack(pack).split()
         )
 
     def attempt(self, generator: nn.Module, batch: BlendingBatch) -> Attempt:
-        weights, judged = self.recipe.weights, self.recipe.judged
         blended = generator(batch.structure, batch.borrowed, batch.depth)
         restored = torch.lerp(batch.intact, blended.float(), batch.scored)
         squared = ((restored - batch.intact).square() * _fidelity(batch.depth)).mean((1, 2, 3))
-        # If the blender's grid always met VGG's pooling alike, it would learn to paint in blocks.
-        top, left = torch.randint(SLACK + 1, (2,)).tolist()
-        side = self.recipe.crop - SLACK
-        seen = slice(judged), ..., slice(top, top + side), slice(left, left + side)
-        ours, truth = (self.lpips.backbone(each[seen]) for each in (restored, batch.intact))
+        real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.scored)
+        return Attempt(real, fake, hole, {"rms": (squared + 1e-7).sqrt().mean()})
+
+    def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:
+        ours, truth = map(self.lpips.backbone, (attempt.fake, attempt.real))
         distances = torch.stack([each.mean() for each in self.lpips.distances(ours, truth)])
-        terms = {
-            "rms": weights.rms * (squared + 1e-7).sqrt().mean(),
-            "perceptual": weights.perceptual * distances.sum(),
-            "style": weights.style * losses.liveliness(ours, truth),
-        }
-        return Attempt(restored, batch.intact, terms)
+        return {"lpips": distances.sum(), "activity": losses.activity_distance(ours, truth)}
 
     def samples(self, generator: nn.Module, batch: BlendingBatch) -> list[Tensor]:
         blended = generator(batch.structure, batch.borrowed, batch.depth)

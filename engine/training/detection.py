@@ -23,7 +23,8 @@ class DetectionGame(Game[DecayBatch]):
         chances = logits.sigmoid() * batch.weight
         overlap = 2 * (chances * batch.damage).sum() / (chances.sum() + batch.damage.sum() + 1)
         entropy = F.binary_cross_entropy_with_logits(logits, batch.damage, batch.weight)
-        return Attempt(chances, batch.damage, {"entropy": entropy, "dice": (1 - overlap) / 2})
+        terms = {"entropy": entropy, "dice": 1 - overlap}
+        return Attempt(batch.damage, chances, batch.weight, terms)
 
     def samples(self, generator: nn.Module, batch: DecayBatch) -> list[Tensor]:
         masks = generator(batch.picture).sigmoid(), batch.damage

@@ -1,43 +1,45 @@
 """What the loop needs to know about one kind of network."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from torch import Tensor, nn
 from torch.utils.data import Dataset
 
 Batch = TypeVar("Batch")
+HELD_OUT_BATCHES = 4
 
 
 class Attempt(NamedTuple):
-    """The generator's answer to a batch."""
+    """The generator's answer to a batch. The pictures are those that discriminators judge."""
 
-    fake: Tensor
     real: Tensor
-    losses: dict[str, Tensor]  # those that need no discriminator, weighted
+    fake: Tensor
+    hole: Tensor  # where the two may differ
+    losses: dict[str, Tensor]  # on pixels; not yet weighted
 
 
 class Game(ABC, Generic[Batch]):
-    """The networks come as arguments because the loop may wrap them for several processes."""
+    """The generator comes as an argument because the loop may wrap it for several processes.
+
+    Losses are named as in `LossWeights`. Those that it gives no weight may be left out.
+    """
 
     batches: Dataset[Batch]
     held_out: Dataset[Batch]  # from sources that training never sees
 
+    @cached_property
+    def first_held_out(self) -> list[Batch]:
+        return [self.held_out[number] for number in range(HELD_OUT_BATCHES)]
+
     @abstractmethod
     def attempt(self, generator: nn.Module, batch: Batch) -> Attempt: ...
+
+    def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:
+        """Those that begin with the discriminators, after the warm-up."""
+        return {}
 
     @abstractmethod
     def samples(self, generator: nn.Module, batch: Batch) -> list[Tensor]:
         """The rows of a sample sheet."""
-
-
-class AdversarialGame(Game[Batch]):
-    @abstractmethod
-    def new_discriminator(self) -> nn.Module: ...
-
-    @abstractmethod
-    def discriminator_loss(self, discriminator: nn.Module, attempt: Attempt) -> Tensor: ...
-
-    @abstractmethod
-    def judged_losses(self, discriminator: nn.Module, attempt: Attempt) -> dict[str, Tensor]:
-        """The generator's weighted losses that begin after the warm-up."""

@@ -1,16 +1,20 @@
 """What a run leaves to look at: every loss, their curves, and sample sheets."""
 
 import json
+import math
 from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image, ImageDraw
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
 from torch import Tensor
 
 from engine.files import replacing
 
-PANEL_WIDTH, PANEL_HEIGHT = 640, 140
+HELD_OUT = "held_out_"  # starts the name of a score on the held-out sources
+COLUMNS, POINTS = 3, 150
 
 
 class Journal:
@@ -27,24 +31,30 @@ class Journal:
     def write(self, step: int, sample_rows: list[Tensor]) -> None:
         with replacing(self.log) as draft:
             draft.write_text("".join(json.dumps(row) + "\n" for row in self.rows))
-        self._curves().save(self.folder / "losses.png")
+        with replacing(self.folder / "losses.png") as draft:
+            self._curves().savefig(draft, format="png")
         sheet = torch.cat([torch.cat(list(row[:8]), dim=2) for row in sample_rows], dim=1)
         pixels = (sheet.clamp(0, 1) * 255).byte().permute(1, 2, 0).cpu().numpy()
         with replacing(self.folder / "samples" / f"{step:07}.jpg") as draft:
             Image.fromarray(pixels).save(draft, "JPEG", quality=95)
 
-    def _curves(self) -> Image.Image:
-        names = sorted({name for row in self.rows for name in row} - {"step"})
-        plot = Image.new("RGB", (PANEL_WIDTH, PANEL_HEIGHT * max(len(names), 1)), "white")
-        pen = ImageDraw.Draw(plot)
-        for panel, name in enumerate(names):
-            points = np.array([(row["step"], row[name]) for row in self.rows if name in row])
-            stretches = np.array_split(points, min(len(points), 100))
+    def _curves(self) -> Figure:
+        """A panel for each term, with its held-out value where that is measured."""
+        names = sorted({n.removeprefix(HELD_OUT) for row in self.rows for n in row} - {"step"})
+        rows = math.ceil(len(names) / COLUMNS) or 1
+        figure = Figure((4 * COLUMNS, 2.4 * rows))
+        figure.subplots_adjust(0.06, 0.3 / rows, 0.98, 1 - 0.15 / rows, 0.25, 0.45)
+        figure.supxlabel("Step. Red is training, and blue is held out.", fontsize="medium")
+        for place, name in enumerate(names, 1):
+            axes = figure.add_subplot(rows, COLUMNS, place, title=name.replace("_", " "))
+            self._plot(axes, name, "tab:red")
+            self._plot(axes, HELD_OUT + name, "tab:blue")
+            if name.endswith("accuracy"):
+                axes.axhline(0.5, color="grey", linestyle=":")
+        return figure
+
+    def _plot(self, axes: Axes, name: str, colour: str) -> None:
+        if points := [(row["step"], row[name]) for row in self.rows if name in row]:
+            stretches = np.array_split(np.array(points), min(len(points), POINTS))
             steps, values = np.array([stretch.mean(axis=0) for stretch in stretches]).T
-            top, span = panel * PANEL_HEIGHT, (values.min(), values.max())
-            x = np.interp(steps, (0, self.rows[-1]["step"]), (10, PANEL_WIDTH - 10))
-            y = np.interp(values, span, (top + PANEL_HEIGHT - 10, top + 24))
-            pen.line(np.stack([x, y], axis=1).ravel().tolist(), "firebrick", 2)
-            label = f"{name}: {span[0]:.4g} to {span[1]:.4g} up to step {points[-1, 0]:.0f}"
-            pen.text((10, top + 6), label, "black")
-        return plot
+            axes.plot(steps, values, color=colour, marker=".", markersize=3)

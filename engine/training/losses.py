@@ -1,25 +1,10 @@
-"""The mural paper's losses (Ren et al. 2024), by equation."""
+"""The mural paper's losses (Ren et al. 2024) that need no discriminator, and ours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-
-from engine.networks.discriminators import Verdict
-
-DISCRIMINATOR_WEIGHTS = {"global": 0.2, "patch": 0.4, "pixel": 0.4}
-
-
-def disbelief(verdict: Verdict, real: bool) -> Tensor:
-    """Equation 1: −log D(x) if the picture is to pass for `real`, else −log(1 − D(x))."""
-    return F.softplus(-verdict.logits if real else verdict.logits).mean()
-
-
-def adversarial(verdicts: Mapping[str, Verdict], real: bool) -> Tensor:
-    """Equation 2."""
-    terms = [DISCRIMINATOR_WEIGHTS[name] * disbelief(v, real) for name, v in verdicts.items()]
-    return torch.stack(terms).sum()
 
 
 def feature_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
@@ -28,17 +13,17 @@ def feature_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Te
     return torch.stack([F.l1_loss(ours, truth.detach()) for ours, truth in pairs]).sum()
 
 
-def feature_matching(restored: Mapping[str, Verdict], intact: Mapping[str, Verdict]) -> Tensor:
-    """Equation 4, over the global and pixel discriminators."""
-    names = [name for name in restored if name != "patch"]
-    return torch.stack(
-        [feature_distance(restored[n].features, intact[n].features) for n in names]
-    ).sum()
+def cosine_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
+    """Not in the paper. Equation 5 is least for a blur; the angle between features is not."""
+    pairs = zip(restored, intact, strict=True)
+    return torch.stack([1 - _cosine(ours, truth).mean() for ours, truth in pairs]).sum()
 
 
 def gram(features: Tensor) -> Tensor:
-    rows = features.flatten(2).float()
-    return rows @ rows.mT / rows[0].numel()
+    """In fp32 even under autocast: its sums overflow fp16."""
+    with torch.autocast(features.device.type, enabled=False):
+        rows = features.flatten(2).float()
+        return rows @ rows.mT / rows[0].numel()
 
 
 def style(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
@@ -58,7 +43,7 @@ def hole_rms(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
     return (squared / _share(hole) + 1e-6).sqrt().mean()
 
 
-def liveliness(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
+def activity_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
     """Not in the paper. How far each VGG feature is from being as active as in the truth."""
     means = (torch.cat([f.mean((2, 3)) for f in each[:4]], dim=1) for each in (restored, intact))
     ours, truth = means
@@ -80,6 +65,12 @@ def dissimilarity(first: Tensor, second: Tensor) -> Tensor:
     luminance = (2 * product + 0.01**2) / (squares + 0.01**2)
     structure = (2 * (cross - product) + 0.03**2) / (energy - squares + 0.03**2)
     return 1 - (luminance * structure).mean()
+
+
+def _cosine(first: Tensor, second: Tensor) -> Tensor:
+    lengths = [torch.linalg.vector_norm(x, dim=1, dtype=torch.float32) for x in (first, second)]
+    first = first / (lengths[0][:, None] + 1e-3).to(first.dtype)  # or the products overflow fp16
+    return (first * second).sum(1, dtype=torch.float32) / (lengths[1] + 1e-3)
 
 
 def _share(hole: Tensor) -> Tensor:

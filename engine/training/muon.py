@@ -3,6 +3,7 @@
 torch.optim.Muon takes only matrices and iterates in bf16, which is slow on many CPUs.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,31 +11,47 @@ import torch
 from torch import Tensor
 
 
-def orthogonalise(matrix: Tensor) -> Tensor:
-    """Push every singular value toward 1, by five Newton-Schulz steps."""
-    matrix = matrix / (matrix.norm() + 1e-12)
+def orthogonalise(matrices: Tensor) -> Tensor:
+    """Push every singular value of a stack of matrices toward 1, by five Newton-Schulz steps."""
+    matrices = _unit(matrices).to(torch.float16 if matrices.is_cuda else torch.float32)
     for _ in range(5):
-        square = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.775 * square) @ matrix
-    return matrix
+        square = matrices @ matrices.mT
+        factor = square.baddbmm(square, square, beta=-4.775, alpha=2.0315)
+        matrices = matrices.baddbmm(factor, matrices, beta=3.4445)
+    return matrices.float()
 
 
 class Muon(torch.optim.Optimizer):
     """Steps have the size of Adam's, so the two take the same learning rates."""
 
-    def __init__(self, parameters: Iterable[Tensor]) -> None:
-        super().__init__(parameters, {"lr": 1e-3, "momentum": 0.95, "weight_decay": 0.03})
+    def __init__(self, parameters: Iterable[Tensor], lr: Tensor) -> None:
+        super().__init__(parameters, {"lr": lr, "momentum": 0.95, "weight_decay": 0.03})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
+            by_shape = defaultdict(list)  # stacked, they take a GPU far fewer launches
             for parameter in group["params"]:
-                velocity = self.state[parameter].setdefault("velocity", torch.zeros_like(parameter))
-                # At unit length, one wild batch cannot steer the next twenty steps.
-                gradient = parameter.grad / (parameter.grad.norm() + 1e-12)
-                velocity.lerp_(gradient, 1 - group["momentum"])
-                ahead = gradient.lerp(velocity, group["momentum"])
-                update = orthogonalise(ahead.flatten(1)) if ahead.ndim > 1 else ahead
-                update = update * 0.2 / (update.square().mean().sqrt() + 1e-12)
-                parameter.mul_(1 - group["lr"] * group["weight_decay"])
-                parameter.sub_(update.reshape(parameter.shape), alpha=group["lr"])
+                by_shape[parameter.shape].append(parameter)
+            torch._foreach_mul_(group["params"], 1 - group["lr"] * group["weight_decay"])
+            for parameters in by_shape.values():
+                updates = self._directions(parameters, group["momentum"])
+                updates *= group["lr"] * 0.2 * parameters[0].numel() ** 0.5
+                torch._foreach_sub_(parameters, updates.unbind())
+
+    def _directions(self, parameters: list[Any], momentum: float) -> Tensor:
+        """A stack of steps of unit length."""
+        for parameter in parameters:
+            if not self.state[parameter]:
+                self.state[parameter]["velocity"] = parameter.new_zeros(parameter.shape)
+        velocities = [self.state[parameter]["velocity"] for parameter in parameters]
+        # At unit length, one wild batch cannot steer the next twenty steps.
+        gradients = _unit(torch.stack([parameter.grad for parameter in parameters]))
+        torch._foreach_lerp_(velocities, gradients.unbind(), 1 - momentum)
+        ahead = gradients.lerp(torch.stack(velocities), momentum)
+        return _unit(orthogonalise(ahead.flatten(2)).view(ahead.shape) if ahead.ndim > 2 else ahead)
+
+
+def _unit(stack: Tensor) -> Tensor:
+    each = list(range(1, stack.ndim))
+    return stack / (torch.linalg.vector_norm(stack, dim=each, keepdim=True) + 1e-12)

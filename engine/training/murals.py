@@ -8,14 +8,36 @@ from torch.nn import functional as F
 
 from engine.datasets.crops import MuralBatch, MuralBatches
 from engine.datasets.packs import read_pack
-from engine.networks.discriminators import Ternary
+from engine.networks.devices import best_device
 from engine.networks.vgg import VggFeatures
 from engine.training import losses
-from engine.training.game import AdversarialGame, Attempt
+from engine.training.game import Attempt, Game
 from engine.training.recipes import Recipe
 
+JITTER = 8  # px
+VGG_LOSSES = {
+    "perceptual": losses.feature_distance,
+    "style": losses.style,
+    "cosine": losses.cosine_distance,
+    "activity": losses.activity_distance,
+}
 
-class MuralGame(AdversarialGame[MuralBatch]):
+
+def judged_part(recipe: Recipe, real: Tensor, fake: Tensor, hole: Tensor) -> tuple[Tensor, ...]:
+    """The crops that VGG and the discriminators see, cut at a random offset.
+
+    If a generator's grid always met theirs alike, it would learn to paint in blocks.
+    """
+    parts = tuple(each[: recipe.judged] for each in (real, fake, hole))
+    if recipe.generator.from_scratch:
+        return parts
+    kept = torch.arange(recipe.crop - JITTER, device=real.device)
+    rows, columns = kept + torch.randint(JITTER + 1, (2, 1), device=real.device)
+    cuts = (part.index_select(2, rows).index_select(3, columns) for part in parts)
+    return tuple(cut.contiguous(memory_format=torch.channels_last) for cut in cuts)
+
+
+class MuralGame(Game[MuralBatch]):
     def __init__(self, recipe: Recipe, pack: Path) -> None:
         self.recipe = recipe
         careless = recipe.weights.scout > 0
@@ -25,41 +47,25 @@ class MuralGame(AdversarialGame[MuralBatch]):
             )
             for part in read_pack(pack).split()
         )
-        self.vgg = VggFeatures(recipe.vgg, recipe.vgg_blocks)
-
-    def new_discriminator(self) -> nn.Module:
-        return Ternary(self.recipe.discriminator_width, self.recipe.pixel_discriminator)
+        self.vgg = VggFeatures(recipe.vgg, recipe.vgg_blocks).to(best_device())
 
     def attempt(self, generator: nn.Module, batch: MuralBatch) -> Attempt:
-        weights, judged = self.recipe.weights, self.recipe.judged
         picture, unmarked = generator(batch.damaged, batch.mask)
         restored = torch.lerp(batch.intact, picture, batch.scored)
         terms = {
-            "l1": weights.l1 * F.l1_loss(restored, batch.intact),
-            "hole_l1": weights.hole_l1 * losses.hole_l1(restored, batch.intact, batch.scored),
-            "rms": weights.rms * losses.hole_rms(restored, batch.intact, batch.scored),
+            "l1": F.l1_loss(restored, batch.intact),
+            "hole_l1": losses.hole_l1(restored, batch.intact, batch.scored),
+            "rms": losses.hole_rms(restored, batch.intact, batch.scored),
         }
         if unmarked is not None:
-            scouting = F.binary_cross_entropy_with_logits(unmarked, batch.unmarked, 1 - batch.mask)
-            terms["scout"] = weights.scout * scouting
-        used = {name: term for name, term in terms.items() if getattr(weights, name)}
-        return Attempt(restored[:judged], batch.intact[:judged], used)
+            visible = 1 - batch.mask
+            terms["scout"] = F.binary_cross_entropy_with_logits(unmarked, batch.unmarked, visible)
+        real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.scored)
+        return Attempt(real, fake, hole, terms)
 
-    def discriminator_loss(self, discriminator: nn.Module, attempt: Attempt) -> Tensor:
-        on_real = losses.adversarial(discriminator(attempt.real), real=True)
-        return on_real + losses.adversarial(discriminator(attempt.fake.detach()), real=False)
-
-    def judged_losses(self, discriminator: nn.Module, attempt: Attempt) -> dict[str, Tensor]:
-        weights, vgg = self.recipe.weights, self.vgg.to(attempt.fake.device)
-        verdicts, features = discriminator(attempt.fake), vgg(attempt.fake)
-        true_verdicts, true_features = discriminator(attempt.real), vgg(attempt.real)
-        matching = losses.feature_matching(verdicts, true_verdicts)
-        return {
-            "adversarial": weights.adversarial * losses.adversarial(verdicts, real=True),
-            "feature_matching": weights.feature_matching * matching,
-            "perceptual": weights.perceptual * losses.feature_distance(features, true_features),
-            "style": weights.style * losses.style(features, true_features),
-        }
+    def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:
+        ours, truth, weights = self.vgg(attempt.fake), self.vgg(attempt.real), self.recipe.weights
+        return {n: loss(ours, truth) for n, loss in VGG_LOSSES.items() if getattr(weights, n)}
 
     def samples(self, generator: nn.Module, batch: MuralBatch) -> list[Tensor]:
         restored = generator(batch.damaged, batch.mask).picture

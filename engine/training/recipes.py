@@ -1,10 +1,12 @@
 """Every training preset, in one table."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from engine.errors import InputError
 from engine.networks.blueprints import Activation, Blueprint
+from engine.networks.catalogue import DEFAULT_MODEL
 
 Ablation = Literal["convblock", "pixel-discriminator"]
 OptimiserName = Literal["adam", "muon", "rmsprop"]
@@ -12,44 +14,56 @@ OptimiserName = Literal["adam", "muon", "rmsprop"]
 
 @dataclass(frozen=True)
 class LossWeights:
-    """Equation 3 of the mural paper, at its published weights, and terms of our own."""
+    """The terms of the mural paper's equation 3, then our own."""
 
-    adversarial: float = 1
-    feature_matching: float = 1
-    perceptual: float = 2
-    style: float = 120
-    l1: float = 1
+    adversarial: float = 0
+    feature_matching: float = 0
+    perceptual: float = 0
+    style: float = 0
+    l1: float = 0
     hole_l1: float = 0
     rms: float = 0
+    cosine: float = 0
+    lpips: float = 0
+    activity: float = 0
     scout: float = 0
     ssim: float = 0
     gate: float = 0
     tint: float = 0
+    entropy: float = 0
+    dice: float = 0
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are what both papers use."""
+    """The defaults are what the compact recipes share."""
 
     generator: Blueprint
     crop: int  # px
     batch_size: int
     steps: int
-    weights: LossWeights = LossWeights()
-    discriminator_width: int = 64
-    pixel_discriminator: bool = True
-    judged: int | None = None  # crops of each batch that the discriminators and VGG see
+    weights: LossWeights
+    learning_rate: float
+    gpu_batch_size: int | None = None  # on CUDA, in place of `batch_size`
+    judged_share: float = 0.5  # of each batch, that the discriminators and VGG see
     warm_up: int = 0  # first steps, with no discriminator or VGG
-    optimiser: OptimiserName = "adam"
-    learning_rate: float = 2e-4
+    optimiser: OptimiserName = "muon"
+    discriminator_width: int = 32
     discriminator_optimiser: OptimiserName = "adam"
-    discriminator_learning_rate: float = 2e-4
+    discriminator_learning_rate: float = 1e-3
+    pixel_discriminator: bool = True
     level_rate: bool = False
-    augment: bool = True  # scale, rotation and colour, beside flips
+    augment: bool = True  # scale, rotation, colour and specks, beside flips
     vgg: str = "vgg16.tv_in1k"
-    vgg_blocks: int = 3
+    vgg_blocks: int = 5
     averaging: float = 0.995  # decay of the moving average of the generator's weights
+    follows: str = DEFAULT_MODEL  # the model whose fills a blender learns from
+    activation_named: bool = False  # if not, starting weights bring their own
     seed: int = 0
+
+    @property
+    def judged(self) -> int:
+        return math.ceil(self.batch_size * self.judged_share)
 
     @property
     def variant(self) -> str:
@@ -58,83 +72,81 @@ class Recipe:
         return variant if self.pixel_discriminator else f"{variant}, no pixel discriminator"
 
 
+AS_PUBLISHED: dict[str, Any] = {
+    "learning_rate": 2e-4,
+    "judged_share": 1,
+    "optimiser": "adam",
+    "discriminator_width": 64,
+    "discriminator_learning_rate": 2e-4,
+    "level_rate": True,
+    "augment": False,
+}
 SWIFT = Recipe(
-    Blueprint("swift", (32, 56, 80, 112)),
-    crop=128,
-    batch_size=8,
-    steps=14_000,
-    weights=LossWeights(feature_matching=0.3, l1=0, hole_l1=10, rms=12, scout=6),
-    discriminator_width=16,
-    judged=2,
-    warm_up=11_500,
-    optimiser="muon",
-    learning_rate=2e-3,
-    discriminator_learning_rate=1e-3,
+    Blueprint("swift", (32, 64, 96, 160)),
+    crop=160,
+    batch_size=4,
+    gpu_batch_size=48,
+    steps=40_000,
+    warm_up=8_000,
+    weights=LossWeights(adversarial=0.06, hole_l1=4, rms=18, cosine=1.75, scout=6),
+    learning_rate=3e-3,
 )
 TEMPLES = Recipe(
-    Blueprint("pix2pix", (16, 32, 64, 96, 128, 128), depths=(0, 0, 1, 1, 1, 0), side=192),
-    crop=192,
-    batch_size=12,
-    steps=500,
-    weights=LossWeights(l1=100, hole_l1=10, ssim=60, gate=10, tint=300),
-    discriminator_width=16,
-    judged=4,
-    optimiser="muon",
-    learning_rate=1e-3,
-    discriminator_learning_rate=1e-3,
-    averaging=0.98,
+    Blueprint("pix2pix", (16, 32, 64, 96, 128, 128), depths=(0, 0, 1, 1, 1, 0), side=256),
+    crop=256,
+    batch_size=8,
+    gpu_batch_size=32,
+    judged_share=0.25,
+    steps=40_000,
+    warm_up=20_000,
+    weights=LossWeights(adversarial=0.15, l1=100, hole_l1=10, ssim=60, gate=10, tint=300),
+    learning_rate=4e-3,
 )
 
 RECIPES = {
     "swift": SWIFT,
     "swift-polish": replace(
-        SWIFT,
-        batch_size=16,
-        steps=11_500,
-        weights=LossWeights(l1=0, hole_l1=4, rms=18, scout=6),
-        warm_up=11_500,
-        learning_rate=3e-3,
+        SWIFT, steps=11_500, warm_up=0, weights=LossWeights(hole_l1=4, rms=18, scout=6)
     ),
     "blender": Recipe(
-        Blueprint("blender", (32, 48)),
-        crop=100,
-        batch_size=10,
-        steps=6_500,
-        weights=LossWeights(perceptual=1, style=0.3, rms=3.5),
-        judged=4,
-        optimiser="muon",
-        learning_rate=5e-3,
+        Blueprint("blender", (32, 64)),
+        crop=224,
+        batch_size=2,
+        gpu_batch_size=8,
+        judged_share=1,
+        steps=40_000,
+        weights=LossWeights(adversarial=0.05, rms=35, lpips=10, activity=3),
+        learning_rate=4e-3,
     ),
     "dunhuang": Recipe(
         Blueprint("dunhuang", (16, 64, 96, 128, 192), depths=(1, 2, 2, 1)),
-        crop=64,
-        batch_size=8,
-        steps=1_600,
-        weights=LossWeights(l1=0, hole_l1=30, rms=30),
-        discriminator_width=16,
-        judged=2,
-        warm_up=1_100,
-        optimiser="muon",
-        learning_rate=6e-3,
-        discriminator_learning_rate=1e-3,
-        averaging=0.98,
+        crop=160,
+        batch_size=4,
+        gpu_batch_size=16,
+        steps=40_000,
+        warm_up=8_000,
+        weights=LossWeights(
+            adversarial=0.2, feature_matching=0.3, hole_l1=4, rms=12, cosine=1.75, activity=3
+        ),
+        learning_rate=5e-3,
+        averaging=0.99,
     ),
     "dunhuang-paper": Recipe(
         Blueprint("dunhuang", (64, 256, 512, 1024, 2048), depths=(3, 4, 6, 3), from_scratch=True),
         crop=256,
         batch_size=32,
         steps=30 * 36_000 // 32,  # 30 epochs of the paper's 18,000 crops and their flips
-        level_rate=True,
-        augment=False,
+        weights=LossWeights(adversarial=1, feature_matching=1, perceptual=2, style=120, l1=1),
         vgg="vgg19.tv_in1k",
-        vgg_blocks=5,
+        **AS_PUBLISHED,
     ),
     "detector": Recipe(
         Blueprint("detector", (16, 32, 48, 64)),
         crop=112,
         batch_size=8,
-        steps=15_200,
-        optimiser="muon",
+        gpu_batch_size=48,
+        steps=40_000,
+        weights=LossWeights(entropy=1, dice=0.5),
         learning_rate=4e-3,
     ),
     "temples": TEMPLES,
@@ -142,18 +154,16 @@ RECIPES = {
         TEMPLES,
         generator=replace(TEMPLES.generator, activation="gelu"),
         steps=6_500,
-        warm_up=6_500,
-        learning_rate=4e-3,
-        averaging=0.99,
+        warm_up=0,
+        weights=replace(TEMPLES.weights, adversarial=0),
     ),
     "temples-paper": Recipe(
         Blueprint("pix2pix", (64, 128, 256, 512, 512, 512, 512, 512), side=512, from_scratch=True),
         crop=512,
         batch_size=6,
         steps=50 * 9_720 // 6,  # the paper does not say how many epochs it ran
-        weights=LossWeights(l1=100),
-        level_rate=True,
-        augment=False,
+        weights=LossWeights(adversarial=1, l1=100),
+        **AS_PUBLISHED,
     ),
 }
 
@@ -172,6 +182,8 @@ def recipe_named(
     recipe = replace(
         RECIPES[name], **{k: value for k, value in fields.items() if value is not None}
     )
+    if fields.get("batch_size"):
+        recipe = replace(recipe, gpu_batch_size=None)
     generator = recipe.generator
     if activation:
         if generator.architecture not in ("dunhuang", "pix2pix"):
@@ -184,4 +196,4 @@ def recipe_named(
         recipe = replace(recipe, pixel_discriminator=without != "pixel-discriminator")
     if steps:
         recipe = replace(recipe, steps=steps, warm_up=recipe.warm_up * steps // recipe.steps)
-    return replace(recipe, generator=generator)
+    return replace(recipe, generator=generator, activation_named=bool(activation))

@@ -9,16 +9,18 @@ from typing import Any
 from accelerate import PartialState
 
 from engine.errors import InputError
-from engine.networks.blueprints import blueprint_in
-from engine.networks.catalogue import weights_of
+from engine.networks.blueprints import ACTIVATIONS, Blueprint, blueprint_in
+from engine.networks.catalogue import FAMILIES, variant, weights_of
 from engine.networks.devices import best_device
 from engine.progress import Progress, unwatched
+from engine.training.checkpoints import discriminator_width
 from engine.training.detection import DetectionGame
 from engine.training.game import Game
-from engine.training.loop import Trainer
+from engine.training.loop import run
 from engine.training.murals import MuralGame
 from engine.training.recipes import Recipe
 from engine.training.temples import TempleGame
+from engine.training.trainer import CHECKPOINT, WEIGHTS, Trainer
 
 
 def _blending_game(recipe: Recipe, pack: Path) -> Game[Any]:
@@ -64,17 +66,33 @@ def packed(
 
 
 def trainer_for(
-    recipe: Recipe, pack: Path, folder: Path, start: Path | None = None
+    recipe: Recipe,
+    pack: Path,
+    folder: Path,
+    start: Path | None = None,
+    game: Game[Any] | None = None,
 ) -> Trainer[Any]:
-    return Trainer(GAMES[recipe.generator.architecture](recipe, pack), recipe, folder, start)
+    """`game` is that of another variant of the recipe, whose batches it will share."""
+    if best_device().type == "cuda":
+        recipe = replace(recipe, batch_size=recipe.gpu_batch_size or recipe.batch_size)
+    game = game or GAMES[recipe.generator.architecture](recipe, pack)
+    return Trainer(game, recipe, folder, start)
 
 
-def starting_weights(recipe: Recipe, start: str | Path) -> Path:
-    weights = weights_of(start)
-    layout = recipe.generator
-    if weights is None or replace(blueprint_in(weights), activation=layout.activation) != layout:
-        raise InputError(f"{start} is not built like this recipe's generator.")
-    return weights
+def prepare(
+    recipe: Recipe,
+    data: Path,
+    folder: Path,
+    start: str | Path | None = None,
+    masks: Sequence[Path] = (),
+    damage: Path | None = None,
+    on_skip: Callable[[InputError], None] = print,
+) -> Trainer[Any]:
+    """The run in `folder`, new or resumed: for `engine.train` and the command alike."""
+    recipe, weights = _started_from(recipe, start) if start else (recipe, None)
+    recipe = _resumed(recipe, folder)
+    pack = packed(recipe, data, folder, masks, damage, on_skip)
+    return trainer_for(recipe, pack, folder, weights)
 
 
 def train(
@@ -83,11 +101,47 @@ def train(
     output: str | Path,
     *,
     start: str | Path | None = None,
+    masks: Sequence[str | Path] = (),
+    damage: str | Path | None = None,
     minutes: float = math.inf,
     progress: Progress = unwatched,
 ) -> Path:
     """Train, or go on training, in the folder `output`. Return the generator's weights."""
-    weights = starting_weights(recipe, start) if start else None
-    trainer = trainer_for(recipe, packed(recipe, Path(data), Path(output)), Path(output), weights)
-    trainer.run(minutes, progress)
+    real_damage = Path(damage) if damage else None
+    trainer = prepare(recipe, Path(data), Path(output), start, [*map(Path, masks)], real_damage)
+    run([trainer], minutes, progress)
     return trainer.weights
+
+
+def _started_from(recipe: Recipe, start: str | Path) -> tuple[Recipe, Path]:
+    """The weights give the recipe their size and, unless one was named, their activation."""
+    activation = recipe.generator.activation
+    weights = weights_of(variant(start, activation) if start in FAMILIES else start)
+    theirs = blueprint_in(weights) if weights else None
+    if theirs and theirs.activation in ACTIVATIONS and not recipe.activation_named:
+        activation = theirs.activation
+    if not (weights and theirs and _is_alike(theirs, recipe.generator)):
+        raise InputError(f"{start} is not built like this recipe's generator.")
+    return _built_as(recipe, replace(theirs, activation=activation)), weights
+
+
+def _resumed(recipe: Recipe, folder: Path) -> Recipe:
+    """A run keeps the sizes that it began with."""
+    if not ((folder / CHECKPOINT).exists() and (folder / WEIGHTS).exists()):
+        return recipe
+    begun = blueprint_in(folder / WEIGHTS)
+    if not _is_alike(begun, recipe.generator):
+        return recipe  # and its checkpoint will be refused
+    width = discriminator_width(folder / CHECKPOINT) or recipe.discriminator_width
+    blueprint = replace(begun, activation=recipe.generator.activation)
+    return replace(_built_as(recipe, blueprint), discriminator_width=width)
+
+
+def _is_alike(first: Blueprint, second: Blueprint) -> bool:
+    """Whether they differ only in size and activation."""
+    sized = replace(first, channels=second.channels, side=second.side)
+    return replace(sized, activation=second.activation) == second
+
+
+def _built_as(recipe: Recipe, blueprint: Blueprint) -> Recipe:
+    return replace(recipe, generator=blueprint, crop=blueprint.side or recipe.crop)

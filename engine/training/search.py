@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.networks.blueprints import Norm
 from engine.progress import Progress, part_of
+from engine.training.loop import run
 from engine.training.recipes import OptimiserName, Recipe
 from engine.training.runs import trainer_for
 
@@ -33,12 +34,14 @@ def grid_search(recipe: Recipe, pack: Path, folder: Path, progress: Progress) ->
             recipe,
             generator=replace(recipe.generator, norm=norm),
             batch_size=batch_size,
+            gpu_batch_size=None,
             learning_rate=rate,
             discriminator_learning_rate=rate,
             optimiser=optimiser,
             discriminator_optimiser=optimiser,
         )
         trainer = trainer_for(setting, pack, folder / f"{rate}-{batch_size}-{norm}-{optimiser}")
-        trainer.run(progress=part_of(progress, done / len(grid), (done + 1) / len(grid)))
-        error = trainer.held_out_losses(HELD_OUT_PAIRS)["l1"] / recipe.weights.l1
+        run([trainer], progress=part_of(progress, done / len(grid), (done + 1) / len(grid)))
+        pairs = [trainer.game.held_out[number] for number in range(HELD_OUT_PAIRS // batch_size)]
+        error = trainer.held_out_scores(pairs)["l1"] / recipe.weights.l1
         yield Outcome(rate, batch_size, norm, optimiser, error)

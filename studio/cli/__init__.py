@@ -21,6 +21,7 @@ for command in (
     models.publish,
     serve.publish_space,
     train.train,
+    train.train_all,
     train.search,
     train.pack,
 ):

@@ -1,15 +1,14 @@
-"""`intonaco train`, `search` and `pack`."""
+"""`intonaco train`, `train-all`, `search` and `pack`."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from engine.errors import InputError
-from engine.networks.blueprints import ACTIVATIONS, Activation, blueprint_in
-from engine.networks.catalogue import FAMILIES, adopt, variant
+from engine.networks.blueprints import Activation
+from engine.networks.catalogue import adopt
 from engine.training.recipes import RECIPES, Ablation, recipe_named
 from studio.cli.console import announce, complain, print_table, progress_bar
 
@@ -71,7 +70,6 @@ def train(
     vgg: Annotated[str | None, typer.Option(help="A timm VGG, such as vgg16.tv_in1k.")] = None,
 ) -> None:
     """Train a network. A mural generator then appears in the studio."""
-    start = str(variant(start, activation)) if start in FAMILIES else start
     chosen = recipe_named(
         recipe,
         activation=activation,
@@ -82,24 +80,48 @@ def train(
         vgg=vgg,
     )
 
-    from engine.training.runs import packed, starting_weights, trainer_for
+    from engine.training.loop import run
+    from engine.training.runs import prepare
 
-    weights = starting_weights(chosen, start) if start else None
-    if weights and not activation and blueprint_in(weights).activation in ACTIVATIONS:
-        chosen = replace(chosen, generator=blueprint_in(weights))
-    pack = packed(chosen, data, output, masks or (), damage, complain)
-    trainer = trainer_for(chosen, pack, output, weights)
+    trainer = prepare(chosen, data, output, start, masks or (), damage, complain)
     if trainer.step >= chosen.steps:
         complain(InputError("This run is finished. For more, raise --steps or start --from it."))
     with progress_bar(f"Training {recipe}") as progress:
-        trainer.run(math.inf if minutes is None else minutes, progress)
+        run([trainer], math.inf if minutes is None else minutes, progress)
     if trainer.accelerator.is_main_process:
-        held_out = trainer.held_out_losses(4 * chosen.batch_size)
-        losses = ", ".join(f"{name} {loss:.4g}" for name, loss in held_out.items())
-        typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}. Held-out losses: {losses}.")
+        held_out = _listed(trainer.held_out_scores(trainer.game.first_held_out))
+        typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}. Held-out losses: {held_out}.")
         announce(trainer.weights)
         if chosen.generator.fills_murals:
             typer.echo(f"In the studio it is {adopt(trainer.weights, output.resolve().name)}.")
+
+
+def train_all(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A folder for the runs; any there are resumed.")
+    ],
+    minutes: Annotated[float, typer.Option(min=0.1, help="For all of them together.")],
+    murals: Annotated[
+        Path | None, typer.Option(help="Pictures or their pack, for all but the temples.")
+    ] = None,
+    temples: Annotated[Path | None, typer.Option(help="Renders or their pack.")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="RECIPE", help="Leave out the other models.")
+    ] = None,
+    ablations: Annotated[
+        bool, typer.Option("--ablations", help="Also dunhuang's, and a second seed.")
+    ] = False,
+) -> None:
+    """Train every shipped model from its recipe, within a time budget."""
+    from engine.training.shipped import train_shipped
+
+    with progress_bar("Training") as progress:
+        results = train_shipped(
+            output, minutes, murals, temples, only or (), ablations, complain, progress
+        )
+    rows = [[each.name, f"{each.steps:,}", _listed(each.held_out)] for each in results]
+    print_table([["model", "steps", "held out"], *rows])
+    announce(output / "weights")
 
 
 def search(
@@ -121,3 +143,7 @@ def search(
     print_table([Outcome._fields, *([*map(str, o[:-1]), f"{o[-1]:.4f}"] for o in outcomes)])
     write_csv(output / "search.csv", Outcome._fields, outcomes)
     announce(output / "search.csv")
+
+
+def _listed(scores: dict[str, float]) -> str:
+    return ", ".join(f"{name} {score:.4g}" for name, score in scores.items())

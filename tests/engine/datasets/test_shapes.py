@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from engine.datasets.damage import missed_damage
-from engine.datasets.shapes import SHAPES, random_mask
+from engine.datasets.shapes import SHAPES, random_mask, specks
+from engine.imaging.raster import depth_in
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -20,3 +21,10 @@ def test_missed_damage_lies_outside_the_mask():
         missed = missed_damage(rng, mask)
         assert missed.any()
         assert not (missed & mask).any()
+
+
+def test_specks_are_fine_and_reach_past_half_cover():
+    masks = [specks(np.random.default_rng(seed), (96, 128)) for seed in range(60)]
+    covers = [mask.mean() for mask in masks]
+    assert min(covers) < 0.1 and 0.5 < max(covers) < 0.62
+    assert np.median([depth_in(mask).max() for mask in masks]) < 6

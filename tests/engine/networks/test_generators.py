@@ -10,9 +10,9 @@ from engine.networks.activations import LAYERS
 from engine.networks.blueprints import ACTIVATIONS, blueprint_in
 from engine.networks.catalogue import FAMILIES, weights_of
 from engine.networks.cbam import Cbam
-from engine.networks.discriminators import patch_discriminator
 from engine.networks.dunhuang import Bottleneck, ConvBlock
 from engine.networks.weights import build
+from engine.training.adversary import Adversary
 from engine.training.recipes import RECIPES, recipe_named
 
 
@@ -58,8 +58,9 @@ def test_the_temple_papers_networks_are_as_published():
     with torch.device("meta"):
         generator = build(recipe_named("temples-paper", activation="mish").generator)
         assert generator(torch.empty(2, 3, 512, 512)).paint.shape == (2, 3, 512, 512)
-        verdict = patch_discriminator(64, inputs=6)(torch.empty(2, 6, 512, 512))
-    assert verdict.logits.shape == (2, 1, 62, 62)
+        pair = torch.empty(2, 6, 512, 512)
+        verdict = Adversary(RECIPES["temples-paper"])(pair, pair, pair[:, :1])["patch"]
+    assert verdict.real.shape == (2, 1, 62, 62)
     assert [block[0].out_channels for block in generator.encoder] == [64, 128, 256, *[512] * 5]
     assert [block[0].out_channels for block in generator.decoder] == [*[512] * 4, 256, 128, 64]
     assert len(parts(generator, nn.Dropout)) == 3

@@ -1,21 +1,25 @@
+import pickle
 import shutil
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
 from PIL import Image
 
 import engine
-from engine.datasets.packing import pack_murals
 from engine.evaluation.lpips import Lpips
-from engine.networks.blueprints import Blueprint
+from engine.networks.blueprints import Blueprint, blueprint_in
 from engine.networks.vgg import VggFeatures
 from engine.training import murals
-from engine.training.loop import Trainer
-from engine.training.recipes import RECIPES
-from engine.training.runs import trainer_for
+from engine.training.loop import loader_for, run
+from engine.training.recipes import RECIPES, recipe_named
+from engine.training.runs import prepare, trainer_for
+from engine.training.trainer import Trainer
 
+STORED = Path(__file__).parents[2] / "stored"
 TINY = replace(
     RECIPES["swift"],
     generator=Blueprint("swift", (4, 4, 4, 4)),
@@ -28,16 +32,10 @@ TINY = replace(
 
 
 @pytest.fixture
-def train(tmp_path, picture, untrained_vgg):
-    (tmp_path / "walls").mkdir()
-    Image.fromarray(picture).save(tmp_path / "walls/one.png")
-    (tmp_path / "walls/broken.png").write_text("no picture")
-    skipped = []
-    assert pack_murals(tmp_path / "walls", tmp_path / "pack", skipped.append) == len(skipped) == 1
-
+def train(tmp_path, pack):
     def train(folder, recipe=TINY, **options):
-        trainer = Trainer(murals.MuralGame(recipe, tmp_path / "pack"), recipe, tmp_path / folder)
-        trainer.run(**options)
+        trainer = Trainer(murals.MuralGame(recipe, pack), recipe, tmp_path / folder)
+        run([trainer], **options)
         return trainer
 
     return train
@@ -56,14 +54,33 @@ def test_a_run_stopped_at_every_step_ends_exactly_like_a_whole_one(train):
 
 
 def test_a_run_leaves_usable_weights_curves_and_samples(train, picture, mask):
-    run = train("run")
-    assert set(run.journal.rows[0]) == {"step", "hole_l1", "rms", "scout"}
-    assert {"adversarial", "feature_matching", "perceptual", "style", "discriminator"} < set(
-        run.journal.rows[-1]
-    )
-    assert (run.folder / "losses.png").exists()
-    assert (run.folder / "samples/0000005.jpg").exists()
-    assert (engine.restore(picture * ~mask[..., None], mask, run.weights)[mask] > 0).mean() > 0.9
+    trainer = train("run")
+    pixel_losses = {"hole_l1", "rms", "scout"}
+    first, *_, last = map(set, trainer.journal.rows)
+    assert first == {"step", *pixel_losses, *(f"held_out_{name}" for name in pixel_losses)}
+    assert {"adversarial", "cosine"} < last
+    for name in ("global", "patch", "pixel"):
+        assert {f"{name}_discriminator", f"held_out_{name}_accuracy"} < last
+    assert Image.open(trainer.folder / "losses.png").width > 1000
+    assert (trainer.folder / "samples/0000005.jpg").exists()
+    restored = engine.restore(picture * ~mask[..., None], mask, trainer.weights)
+    assert (restored[mask] > 0).mean() > 0.9
+
+
+def test_variants_end_as_they_would_have_alone_even_if_one_was_behind(train, pack, tmp_path):
+    other = replace(TINY, pixel_discriminator=False)
+    alone = [train("a"), train("b", other)]
+    ahead = train("c", minutes=0)
+    together = [ahead, trainer_for(other, pack, tmp_path / "d", game=ahead.game)]
+    run(together)
+    assert [each.journal.rows for each in together] == [each.journal.rows for each in alone]
+
+
+def test_a_hurried_run_goes_through_its_whole_schedule_in_the_time(train, monkeypatch):
+    monkeypatch.setattr("engine.training.loop.time", SimpleNamespace(monotonic=count().__next__))
+    trainer = train("run", replace(TINY, steps=10_000, warm_up=5_000), minutes=8 / 60, hurry=True)
+    assert ["adversarial" in row for row in trainer.journal.rows] == [False] * 4 + [True] * 4
+    assert "held_out_patch_accuracy" in trainer.journal.rows[-1]
 
 
 def test_a_checkpoint_of_another_recipe_is_refused(train):
@@ -74,24 +91,66 @@ def test_a_checkpoint_of_another_recipe_is_refused(train):
         train("run", replace(TINY, seed=1))
 
 
-def test_a_format_1_checkpoint_resumes_and_its_weights_load(train, tmp_path, picture, mask):
-    stored = Path(__file__).parents[2] / "stored"
-    (tmp_path / "run").mkdir()
-    shutil.copy(stored / "format-1.pt", tmp_path / "run/checkpoint.pt")
-    assert [row["step"] for row in train("run").journal.rows] == [4, 5]
-    restored = engine.restore(picture * ~mask[..., None], mask, stored / "format-1.safetensors")
-    assert (restored[mask] > 0).mean() > 0.9
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_run_resumes_at_its_own_sizes(pack, tmp_path, picture, mask, version):
+    shutil.copy(STORED / f"format-{version}.pt", tmp_path / "checkpoint.pt")
+    shutil.copy(STORED / "format-1.safetensors", tmp_path / "generator.safetensors")
+    assert (engine.restore(picture * ~mask[..., None], mask, tmp_path)[mask] > 0).mean() > 0.9
+    recipe = replace(TINY, generator=RECIPES["swift"].generator, discriminator_width=32)
+    trainer = prepare(recipe, pack, tmp_path)
+    stored = torch.load(tmp_path / "checkpoint.pt")["states"]
+    for part in ("generator", "average", "discriminator"):
+        for name, tensor in trainer.parts[part].state_dict().items():
+            if version == 1 and part == "discriminator" and name.endswith("stages.0.0.weight"):
+                assert not tensor[:, 3:].any()
+                tensor = tensor[:, :3]
+            assert torch.equal(tensor, stored[part][name])
+    run([trainer])
+    assert [row["step"] for row in trainer.journal.rows] == [4, 5]
 
 
-def test_the_blender_learns_from_the_solvers_own_layers(train, tmp_path, monkeypatch):
+def test_a_stored_temple_run_resumes(renders, tmp_path):
+    shutil.copy(STORED / "format-1-temples.pt", tmp_path / "checkpoint.pt")
+    generator = Blueprint("pix2pix", (2, 2), side=32)
+    recipe = replace(TINY, generator=generator, crop=32, weights=RECIPES["temples"].weights)
+    trainer = prepare(recipe, renders, tmp_path)
+    stored = torch.load(tmp_path / "checkpoint.pt")["states"]["discriminator"]
+    assert torch.equal(trainer.adversary["patch"].head.weight, stored["head.weight"])
+    run([trainer])
+    assert [row["step"] for row in trainer.journal.rows] == [4, 5]
+
+
+@pytest.mark.parametrize(("named", "trained"), [(None, "mish"), ("relu", "relu")])
+def test_starting_weights_bring_their_activation_unless_one_is_named(
+    pack, tmp_path, named, trained
+):
+    recipe = recipe_named("dunhuang", activation=named, steps=1, batch_size=2, crop=48)
+    weights = engine.train(recipe, pack, tmp_path / "run", start="dunhuang-mish")
+    assert blueprint_in(weights).activation == trained
+
+
+@pytest.fixture
+def blender(pack, tmp_path, monkeypatch):
     heads = [torch.ones(1, width, 1, 1) for width in (64, 128)]
     lpips = Lpips(VggFeatures("vgg11", 2, pretrained=False), heads)
     monkeypatch.setattr(Lpips, "pretrained", lambda: lpips)
-    monkeypatch.setattr("engine.training.scenes.SCENES_IN_USE", 2)
-    recipe = replace(RECIPES["blender"], crop=32, batch_size=2, steps=2)
-    trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "blender")
-    intact, structure, borrowed, depth, scored = trainer.game.batches[0]
+    recipe = replace(TINY, generator=Blueprint("blender", (4, 4)), steps=2, warm_up=0)
+    return trainer_for(replace(recipe, weights=RECIPES["blender"].weights), pack, tmp_path / "run")
+
+
+def test_the_blender_learns_from_the_solvers_own_layers(blender):
+    intact, structure, borrowed, depth, scored = blender.game.batches[0]
     assert ((structure - intact).abs() * (depth == 0)).max() < 1 / 255
     assert ((structure != borrowed) * scored).any()
-    trainer.run()
-    assert trainer.average.retouching.weight.any() and trainer.weights.exists()
+    run([blender])
+    assert {"lpips", "adversarial", "patch_discriminator"} < set(blender.journal.rows[-1])
+    assert blender.average.retouching.weight.any() and blender.weights.exists()
+
+
+def test_loader_workers_make_the_blenders_batches_without_the_gpu(blender, monkeypatch):
+    expected = blender.game.batches[0]
+    sent = pickle.loads(pickle.dumps(blender.game.batches))  # as a spawned worker gets it
+    torch.testing.assert_close(sent[0], expected)
+    monkeypatch.setenv("INTONACO_DEVICE", "cuda:99")
+    first = next(iter(loader_for(blender, workers=1)))
+    torch.testing.assert_close(first.structure, expected.structure, atol=0.02, rtol=0)

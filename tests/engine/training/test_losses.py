@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,33 +7,13 @@ import torch
 from safetensors.numpy import save_file
 
 from engine.datasets.crops import MuralBatch
-from engine.networks.discriminators import Ternary, Verdict
+from engine.networks.blueprints import Blueprint
 from engine.networks.inpainter import Prediction
 from engine.training import losses
+from engine.training.adversary import Verdict
 from engine.training.muon import orthogonalise
-from engine.training.murals import MuralGame
-from engine.training.recipes import RECIPES, recipe_named
-
-
-def test_adversarial_weights_the_three_discriminators():
-    chances = {"global": 0.5, "patch": 0.8, "pixel": 0.1}
-    verdicts = {
-        name: Verdict(torch.logit(torch.full((2, 2), p)), []) for name, p in chances.items()
-    }
-    real = -(0.2 * math.log(0.5) + 0.4 * math.log(0.8) + 0.4 * math.log(0.1))
-    fake = -(0.2 * math.log(0.5) + 0.4 * math.log(0.2) + 0.4 * math.log(0.9))
-    assert losses.adversarial(verdicts, real=True).item() == pytest.approx(real)
-    assert losses.adversarial(verdicts, real=False).item() == pytest.approx(fake)
-
-
-def test_feature_matching_leaves_out_the_patch_discriminator():
-    def verdicts(**levels):
-        return {
-            name: Verdict(None, [torch.full((3,), level)] * 2) for name, level in levels.items()
-        }
-
-    ours = verdicts(**{"global": 1.0, "patch": 100.0, "pixel": -3.0})
-    assert losses.feature_matching(ours, verdicts(**dict.fromkeys(ours, 0.0))) == 8
+from engine.training.recipes import RECIPES
+from engine.training.runs import trainer_for
 
 
 def test_style():
@@ -48,15 +29,24 @@ def test_pixel_losses_are_means_over_the_hole():
     assert rms.item() == pytest.approx(math.sqrt(0.1), abs=1e-5)
 
 
-def test_the_discriminators_judge_at_three_scales():
-    verdicts = Ternary(4)(torch.rand(2, 3, 64, 64))
-    sides = {name: verdict.logits.shape[-1] for name, verdict in verdicts.items()}
-    assert sides == {"global": 1, "patch": 6, "pixel": 64}
+def test_style_and_cosine_do_not_overflow_fp16():
+    features = [torch.rand(1, 4, 128, 128, generator=torch.manual_seed(n)) * 300 for n in (0, 1)]
+    halves = [each.half() for each in features]
+    for loss in (losses.style, losses.cosine_distance):
+        with torch.autocast("cpu", torch.float16):
+            mixed = loss(halves[:1], halves[1:]).item()
+        assert mixed == pytest.approx(loss(features[:1], features[1:]).item(), rel=0.01)
+
+
+def test_the_cosine_distance_sees_only_direction():
+    first, second = torch.tensor([[3.0, 4.0], [8.0, 6.0]])[:, None, :, None, None]
+    assert losses.cosine_distance([first], [9 * first]).item() == pytest.approx(0, abs=1e-3)
+    assert losses.cosine_distance([first] * 2, [second] * 2).item() == pytest.approx(0.08, abs=1e-3)
 
 
 def test_orthogonalising_evens_out_singular_values():
     torch.manual_seed(0)
-    matrix = torch.randn(8, 30) * torch.logspace(0, 1.5, 8)[:, None]
+    matrix = torch.randn(2, 8, 30) * torch.logspace(0, 1.5, 8)[:, None]
     values = torch.linalg.svdvals(orthogonalise(matrix))
     assert 0.6 < values.min() <= values.max() < 1.25
 
@@ -64,16 +54,20 @@ def test_orthogonalising_evens_out_singular_values():
 def test_the_generators_loss_is_equation_3_at_the_published_weights(tmp_path, monkeypatch):
     monkeypatch.setattr("engine.training.murals.VggFeatures", lambda *_: Doubling())
     save_file({"wall": np.zeros((8, 8, 3), np.uint8)}, tmp_path / "pack")
-    game = MuralGame(RECIPES["dunhuang-paper"], tmp_path / "pack")
+    tiny = Blueprint("dunhuang", (4,) * 5, (1,) * 4, from_scratch=True)
+    recipe = replace(RECIPES["dunhuang-paper"], generator=tiny, discriminator_width=1)
+    trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "run")
     intact, hole = torch.zeros(1, 3, 1, 2), torch.tensor([[[[1.0, 0.0]]]])
-    attempt = game.attempt(
+    attempt = trainer.game.attempt(
         lambda *_: Prediction(intact + 0.5), MuralBatch(intact, intact, hole, hole, hole)
     )
 
-    def undecided(picture):
-        return {name: Verdict(torch.zeros(1), [picture]) for name in ("global", "patch", "pixel")}
+    def undecided(real, fake, hole):
+        verdict = Verdict(torch.zeros(1), torch.zeros(1), torch.ones(1), [real], [fake])
+        return dict.fromkeys(("global", "patch", "pixel"), verdict)
 
-    terms = attempt.losses | game.judged_losses(undecided, attempt)
+    trainer.adversary.forward = undecided
+    terms = trainer.weighted(attempt.losses | trainer.judged_losses(attempt))
     # The features are 1 in the hole and 0 beside it, so each entry of their Gram matrix is 1 / 6.
     expected = {
         "l1": 0.25,
@@ -88,10 +82,3 @@ def test_the_generators_loss_is_equation_3_at_the_published_weights(tmp_path, mo
 class Doubling(torch.nn.Module):
     def forward(self, picture):
         return [2 * picture]
-
-
-def test_the_ablation_leaves_the_pixel_discriminator_out():
-    recipe = recipe_named("dunhuang", without="pixel-discriminator")
-    verdicts = Ternary(2, recipe.pixel_discriminator)(torch.rand(2, 3, 64, 64))
-    assert list(verdicts) == ["global", "patch"]
-    assert losses.feature_matching(verdicts, verdicts) == 0

@@ -15,7 +15,13 @@ from engine.training.runs import packed, trainer_for
 
 generator = Blueprint("pix2pix", (4, 4, 4), side=32)
 recipe = replace(
-    RECIPES["temples"], generator=generator, crop=32, batch_size=2, steps=6, discriminator_width=2
+    RECIPES["temples"],
+    generator=generator,
+    crop=32,
+    batch_size=2,
+    steps=6,
+    warm_up=0,
+    discriminator_width=2,
 )
 loop.SECONDS_BETWEEN_SAVES = 0
 
@@ -27,8 +33,8 @@ for folder in map(Path, sys.argv[2:]):
         if doomed and done > 0.6:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    trainer.run(progress=die_half_way)
-    networks = trainer.generator.network, trainer.discriminator.network
+    loop.run([trainer], progress=die_half_way)
+    networks = trainer.generator.network, trainer.adversary
     weights = torch.cat([p.flatten() for network in networks for p in network.parameters()])
     torch.save(
         (first, weights.detach(), trainer.journal.rows[-1]), folder / f"{os.environ['RANK']}.pt"

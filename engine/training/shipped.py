@@ -1,0 +1,142 @@
+"""Training every shipped model from its recipe, within a budget of time."""
+
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import torch
+
+from engine.errors import InputError
+from engine.files import replacing
+from engine.networks.blueprints import ACTIVATIONS
+from engine.networks.catalogue import BLENDER, DEFAULT_MODEL, FAMILIES
+from engine.networks.devices import best_device
+from engine.progress import Progress, unwatched
+from engine.training.loop import run
+from engine.training.recipes import RECIPES, Ablation, Recipe, recipe_named
+from engine.training.runs import packed, trainer_for
+from engine.training.trainer import WEIGHTS, Trainer
+
+# Those in a stage train side by side. The blender learns from swift's fills, so it comes later.
+STAGES = [("swift", "temples", "detector"), ("blender", "dunhuang")]
+SAVING_SECONDS = 2  # set aside for each model
+GPU_BYTES_A_RECIPE = 16 << 30
+
+
+class Result(NamedTuple):
+    name: str
+    steps: int
+    held_out: dict[str, float]
+
+
+def train_shipped(
+    folder: Path,
+    minutes: float,
+    murals: Path | None,
+    temples: Path | None,
+    only: Sequence[str] = (),
+    ablations: bool = False,
+    on_skip: Callable[[InputError], None] = print,
+    progress: Progress = unwatched,
+) -> list[Result]:
+    """Each model has a run in `folder`, and its weights are gathered in `folder`/weights."""
+    started, seconds = time.time(), minutes * 60
+    waves = waves_of(only, _room())
+    names = [name for wave in waves for name in wave]
+    packs = _packs(names, folder, murals, temples, on_skip)
+    results: list[Result] = []
+    for done, wave in enumerate(waves):
+        now = time.time()
+        deadline = now + (started + seconds - now) / (len(waves) - done)
+        cores = max(torch.get_num_threads() // len(wave), 1)
+        with ProcessPoolExecutor(len(wave), get_context("spawn")) as pool:
+            jobs = [
+                pool.submit(
+                    train_variants,
+                    variants_of(n, folder, ablations),
+                    packs[n],
+                    folder,
+                    deadline,
+                    cores,
+                )
+                for n in wave
+            ]
+            while wait(jobs, timeout=1).not_done:
+                progress(min((time.time() - started) / seconds, 1))
+            results += [result for job in jobs for result in job.result()]
+    return results
+
+
+def waves_of(only: Sequence[str], room: int) -> list[list[str]]:
+    """The recipes, in groups that fit on the machine at once."""
+    shipped = [name for stage in STAGES for name in stage]
+    if unknown := set(only) - set(shipped):
+        raise InputError(f"{unknown.pop()} is not shipped; choose from {', '.join(shipped)}.")
+    stages = [[name for name in stage if name in (only or shipped)] for stage in STAGES]
+    return [stage[at : at + room] for stage in stages for at in range(0, len(stage), room)]
+
+
+def variants_of(name: str, folder: Path, ablations: bool) -> dict[str, Recipe]:
+    """The recipe of each model that the recipe `name` makes."""
+    if name == BLENDER and (swift := folder / DEFAULT_MODEL / WEIGHTS).exists():
+        return {name: recipe_named(name, follows=str(swift))}
+    if name not in FAMILIES:
+        return {name: RECIPES[name]}
+    variants = {f"{name}-{each}": recipe_named(name, activation=each) for each in ACTIVATIONS}
+    if ablations:
+        variants[f"{name}-seed-1"] = replace(RECIPES[name], seed=1)
+    if ablations and name == "dunhuang":
+        variants |= {f"{name}-no-{a}": recipe_named(name, without=a) for a in get_args(Ablation)}
+    return variants
+
+
+def train_variants(
+    variants: dict[str, Recipe], pack: Path, folder: Path, deadline: float, cores: int
+) -> list[Result]:
+    """They take the same steps on the same batches, until `deadline` by `time.time`."""
+    torch.set_num_threads(cores)
+    trainers: list[Trainer[Any]] = []
+    for name, recipe in variants.items():
+        game = trainers[0].game if trainers else None
+        trainers.append(trainer_for(recipe, pack, folder / name, game=game))
+    seconds = deadline - time.time() - SAVING_SECONDS * len(trainers)
+    run(trainers, max(seconds, 0) / 60, hurry=True)
+    for trainer in trainers:
+        with replacing(folder / "weights" / f"{trainer.folder.name}.safetensors") as draft:
+            shutil.copyfile(trainer.weights, draft)
+    return [
+        Result(t.folder.name, t.step, t.held_out_scores(t.game.first_held_out)) for t in trainers
+    ]
+
+
+def _packs(
+    names: list[str],
+    folder: Path,
+    murals: Path | None,
+    temples: Path | None,
+    on_skip: Callable[[InputError], None],
+) -> dict[str, Path]:
+    """The pack for each recipe. The mural recipes share one."""
+    kinds = {name: "temples" if name == "temples" else "murals" for name in names}
+    given = {kind: data for kind, data in [("murals", murals), ("temples", temples)] if data}
+    if missing := set(kinds.values()) - given.keys():
+        raise InputError(f"Give --{missing.pop()}, or name the models to train with --only.")
+    one_of_each = {kind: RECIPES[name] for name, kind in kinds.items()}
+    packs = {
+        kind: packed(recipe, given[kind], folder / "data" / kind, on_skip=on_skip)
+        for kind, recipe in one_of_each.items()
+    }
+    return {name: packs[kind] for name, kind in kinds.items()}
+
+
+def _room() -> int:
+    """How many recipes can train at once."""
+    device = best_device()
+    if device.type == "cuda":
+        return max(torch.cuda.get_device_properties(device).total_memory // GPU_BYTES_A_RECIPE, 1)
+    return torch.get_num_threads() if device.type == "cpu" else 1

@@ -1,0 +1,70 @@
+"""Small runs that must learn, so that a wrong sign anywhere in the loop fails a test."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+from torch.nn import functional as F
+
+from engine.networks.blueprints import Blueprint
+from engine.training.game import Attempt
+from engine.training.murals import MuralGame
+from engine.training.recipes import RECIPES, LossWeights
+from engine.training.runs import trainer_for
+
+SMALL = replace(
+    RECIPES["swift"],
+    generator=Blueprint("swift", (8, 8, 8, 8)),
+    crop=48,
+    batch_size=4,
+    gpu_batch_size=None,
+    judged_share=1,
+    warm_up=0,
+    discriminator_width=4,
+    learning_rate=0.02,
+    discriminator_learning_rate=0.01,
+    averaging=0.5,
+)
+
+
+def held_out_after(steps, trainer):
+    for step in range(steps):
+        trainer.begin_step(trainer.game.batches[step], step)
+        trainer.end_step(with_held_out=False)
+    return trainer.held_out_scores(trainer.game.first_held_out)
+
+
+def test_a_generators_held_out_loss_falls(tmp_path, untrained_vgg):
+    """On stripes, which the smooth interpolation that it starts from cannot carry on."""
+    rows = np.random.default_rng(0).integers(256, size=(2, 40, 1, 1), dtype=np.uint8)
+    walls = [np.tile(each.repeat(4, axis=0), (1, 64, 3)) for each in rows]
+    save_file({"one": walls[0], "other": walls[1]}, tmp_path / "pack")
+    recipe = replace(SMALL, weights=LossWeights(rms=1, scout=1), augment=False, steps=100)
+    trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "run")
+    assert held_out_after(0, trainer)["rms"] * 0.9 > held_out_after(100, trainer)["rms"]
+
+
+class Blurring(MuralGame):
+    """Its fill is the truth, blurred. One of the generator's weights makes it sharper."""
+
+    def attempt(self, generator, batch):
+        blurred = F.avg_pool2d(batch.intact, 5, 1, 2, count_include_pad=False)
+        blurring = batch.scored * (1 - generator.head.weight[0, 0, 0, 0])
+        return Attempt(batch.intact, batch.intact.lerp(blurred, blurring), batch.scored, {})
+
+    def perceptual_losses(self, attempt):
+        return {}
+
+
+@pytest.mark.parametrize("rate", [0, 0.02])
+def test_the_discriminators_tell_blur_from_paint_and_push_for_paint(pack, tmp_path, rate):
+    recipe = replace(
+        SMALL, weights=LossWeights(adversarial=1), optimiser="adam", learning_rate=rate
+    )
+    trainer = trainer_for(recipe, pack, tmp_path / "run", game=Blurring(recipe, pack))
+    scores = held_out_after(60, trainer)
+    if rate:
+        assert trainer.average.head.weight[0, 0, 0, 0] > 0.3
+    else:
+        assert scores["patch_accuracy"] > 0.7 and scores["pixel_accuracy"] > 0.6
