@@ -23,6 +23,7 @@ class Blueprint:
     side: int = 0  # px; the size at which a temple generator sees every picture
     norm: Norm = "batch"
     conv_blocks: bool = True  # False is the mural paper's ablation: ResNet's own stem
+    noisy: bool = False  # `dunhuang` is given noise in the hole, to make texture from
     from_scratch: bool = False  # paint the whole picture, as both papers do
 
     @property

@@ -67,7 +67,7 @@ class Up(nn.Module):
 class Dunhuang(Inpainter):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.from_scratch = blueprint.from_scratch
+        self.from_scratch, self.noisy = blueprint.from_scratch, blueprint.noisy
         channels, width = blueprint.channels, blueprint.channels[0]
         if blueprint.conv_blocks:
             stem: list[nn.Module] = [ConvBlock(inputs, width) for inputs in (4, *[width] * 3)]
@@ -103,7 +103,14 @@ class Dunhuang(Inpainter):
         smooth = push_pull(picture, 1 - hole)
         detail = smooth - enlarge(F.avg_pool2d(smooth, 8), smooth)
         contrast = (detail.square().mean((1, 2, 3), keepdim=True) + 1e-5).sqrt()
-        return smooth + hole * contrast * self.u_net(detail / contrast, hole)
+        marked = hole * (0.25 + 1.5 * self.noise(hole)) if self.noisy else hole
+        return smooth + hole * contrast * self.u_net(detail / contrast, marked)
+
+    def noise(self, like: Tensor) -> Tensor:
+        """Without it, the only texture that it could paint deep in a hole is a regular pattern."""
+        if self.training:
+            return torch.rand_like(like)
+        return torch.rand(like.shape, generator=torch.Generator().manual_seed(0)).to(like.device)
 
     def u_net(self, picture: Tensor, hole: Tensor) -> Tensor:
         features, skips = self.stem(torch.cat([picture, hole], dim=1)), []

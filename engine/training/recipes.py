@@ -119,7 +119,7 @@ RECIPES = {
         learning_rate=4e-3,
     ),
     "dunhuang": Recipe(
-        Blueprint("dunhuang", (16, 64, 96, 128, 192), depths=(1, 2, 2, 1)),
+        Blueprint("dunhuang", (16, 64, 96, 128, 192), depths=(1, 2, 2, 1), noisy=True),
         crop=160,
         batch_size=4,
         gpu_batch_size=16,

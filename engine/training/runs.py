@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -138,9 +139,9 @@ def _resumed(recipe: Recipe, folder: Path) -> Recipe:
 
 
 def _is_alike(first: Blueprint, second: Blueprint) -> bool:
-    """Whether they differ only in size and activation."""
-    sized = replace(first, channels=second.channels, side=second.side)
-    return replace(sized, activation=second.activation) == second
+    """Whether one recipe can train both: their size and activation may differ."""
+    kind = attrgetter("architecture", "conv_blocks", "from_scratch")
+    return kind(first) == kind(second)
 
 
 def _built_as(recipe: Recipe, blueprint: Blueprint) -> Recipe:
