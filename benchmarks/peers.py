@@ -57,10 +57,10 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
 
 
 @torch.inference_mode()
-def lama_seconds(repeats: int = 3) -> float:
+def lama_seconds(repeats: int = 3, device: str = "cpu") -> float:
     """big-LaMa's architecture on 512 px in fp32. Its weights are random: for timing only."""
     from spandrel.architectures.LaMa import LaMa
 
-    network = LaMa(in_nc=4).eval()
+    network = LaMa(in_nc=4).eval().to(device)
     picture, mask = torch.rand(1, 3, 512, 512), torch.zeros(1, 1, 512, 512)
-    return median_seconds(lambda: network(picture, mask), repeats)
+    return median_seconds(lambda: network(picture.to(device), mask.to(device)).cpu(), repeats)
