@@ -26,6 +26,7 @@ class MuralBatch(NamedTuple):
     mask: Tensor
     scored: Tensor  # the mask, less the wall's real damage, where the truth is not known
     unmarked: Tensor
+    textured: Tensor  # scored, less specks: their truest fill is a smooth one
 
 
 def cut(rng: Generator, picture: NDArray[np.uint8], side: int, augment: bool = True) -> Picture:
@@ -62,7 +63,7 @@ def vary_grain(rng: Generator, crop: Picture) -> Picture:
     if rng.random() < 0.04:
         crop = crop.mean(axis=2, keepdims=True).repeat(3, axis=2)
     if rng.random() < 0.08:
-        crop = crop + rng.normal(0, rng.uniform(0, 0.03), (*crop.shape[:2], 1))
+        crop = crop + rng.normal(0, rng.exponential(0.025), (*crop.shape[:2], 1))
     return crop.clip(0, 1).astype(np.float32)
 
 
@@ -92,9 +93,10 @@ class MuralBatches(SeededBatches[MuralBatch]):
             unmarked = missed_damage(rng, mask)
             colour = ground_colour(rng, intact)
             damaged = paint_damage(rng, intact, mask | unmarked, colour, rng.choice([0, 0.5, 0.9]))
+        textured = mask & ~real_damage
         if speckling < 2 * SPECKLED_SHARE:
             mask = mask | specks(rng, mask.shape)
-        return intact, damaged, mask, mask & ~real_damage, unmarked
+        return intact, damaged, mask, mask & ~real_damage, unmarked, textured
 
     def _mask(self, rng: Generator) -> Mask:
         if not self.pack.masks:

@@ -34,7 +34,7 @@ class BlendingGame(Game[BlendingBatch]):
         blended = generator(batch.structure, batch.borrowed, batch.depth)
         restored = torch.lerp(batch.intact, blended.float(), batch.scored)
         squared = ((restored - batch.intact).square() * _fidelity(batch.depth)).mean((1, 2, 3))
-        real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.scored)
+        real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.textured)
         return Attempt(real, fake, hole, {"rms": (squared + 1e-7).sqrt().mean()})
 
     def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:

@@ -28,7 +28,8 @@ def judged_part(recipe: Recipe, real: Tensor, fake: Tensor, hole: Tensor) -> tup
 
     If a generator's grid always met theirs alike, it would learn to paint in blocks.
     """
-    parts = tuple(each[: recipe.judged] for each in (real, fake, hole))
+    real, fake, hole = (each[: recipe.judged] for each in (real, fake, hole))
+    parts = real, torch.lerp(real, fake, hole), hole
     if recipe.generator.from_scratch:
         return parts
     kept = torch.arange(recipe.crop - JITTER, device=real.device)
@@ -60,7 +61,7 @@ class MuralGame(Game[MuralBatch]):
         if unmarked is not None:
             visible = 1 - batch.mask
             terms["scout"] = F.binary_cross_entropy_with_logits(unmarked, batch.unmarked, visible)
-        real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.scored)
+        real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.textured)
         return Attempt(real, fake, hole, terms)
 
     def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:

@@ -24,6 +24,7 @@ class BlendingBatch(NamedTuple):
     borrowed: Tensor
     depth: Tensor
     scored: Tensor
+    textured: Tensor
 
 
 class BlendingBatches(SeededBatches[BlendingBatch]):
@@ -35,9 +36,9 @@ class BlendingBatches(SeededBatches[BlendingBatch]):
         self.crops = MuralBatches(pack, side, size, seed, augment=True, careless=False)
 
     def sample(self, rng: Generator) -> Sample:
-        intact, _, mask, scored, _ = self.crops.sample(rng)
+        intact, _, mask, scored, _, textured = self.crops.sample(rng)
         wall = Wall.from_array(rounded(intact * 255, np.uint8))
         survey = Survey(wall, painter_for(self.model))
         survey.marks = Marks((Mark(Bitmap.from_array(mask.astype(np.bool_))),))
         layers = Solver(survey).layers(0, wall.bounds)
-        return intact, layers.structure / 255, layers.borrowed / 255, layers.depth, scored
+        return intact, layers.structure / 255, layers.borrowed / 255, layers.depth, scored, textured

@@ -139,7 +139,7 @@ def blender(pack, tmp_path, monkeypatch):
 
 
 def test_the_blender_learns_from_the_solvers_own_layers(blender):
-    intact, structure, borrowed, depth, scored = blender.game.batches[0]
+    intact, structure, borrowed, depth, scored, _ = blender.game.batches[0]
     assert ((structure - intact).abs() * (depth == 0)).max() < 1 / 255
     assert ((structure != borrowed) * scored).any()
     run([blender])

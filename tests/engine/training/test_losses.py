@@ -59,7 +59,7 @@ def test_the_generators_loss_is_equation_3_at_the_published_weights(tmp_path, mo
     trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "run")
     intact, hole = torch.zeros(1, 3, 1, 2), torch.tensor([[[[1.0, 0.0]]]])
     attempt = trainer.game.attempt(
-        lambda *_: Prediction(intact + 0.5), MuralBatch(intact, intact, hole, hole, hole)
+        lambda *_: Prediction(intact + 0.5), MuralBatch(intact, intact, *[hole] * 4)
     )
 
     def undecided(real, fake, hole):
