@@ -11,3 +11,13 @@ class MostlyDamageError(InputError):
 
 class EmptyMaskError(InputError):
     """A mask that marks nothing."""
+
+
+class ExistingFileError(InputError):
+    """A file that may be replaced only if the user says so."""
+
+    def __str__(self) -> str:
+        return self.advising("pass overwrite=True")
+
+    def advising(self, remedy: str) -> str:
+        return f"{self.args[0]}: choose another name, or {remedy} to replace it."

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 MB, GB = 10**6, 10**9
+DECODER_BYTES = 50 * MB  # libvips' own cap on libtiff
+MAX_STEERS = 500  # guide lines, source areas and recolourings together
+MAX_COORDINATE = 1e7  # px
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,7 @@ class Limits:
     project_bytes: int = 72 * GB  # unpacked
     journal_bytes: int = 1_100 * MB
     stroke_points: int = 20_000
+    capped_decoders: bool = False  # whether a decoder's memory is held to DECODER_BYTES
 
 
 HOSTED = Limits(
@@ -20,5 +24,6 @@ HOSTED = Limits(
     project_bytes=500 * MB,
     journal_bytes=30 * MB,
     stroke_points=5_000,
+    capped_decoders=True,
 )
 current = Limits()

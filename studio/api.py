@@ -11,7 +11,6 @@ from gradio.utils import get_upload_folder
 
 import engine
 from engine.errors import InputError
-from engine.imaging.formats import lossless_suffix
 from engine.imaging.reading import header
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
@@ -49,7 +48,13 @@ def _answering(*files: str | None) -> Iterator[Path]:
 
 
 def _result(folder: Path, picture: str, ending: str) -> Path:
-    return folder / f"{Path(picture).stem}-{ending}{lossless_suffix(header(Path(picture)))}"
+    return folder / f"{Path(picture).stem}-{ending}{header(Path(picture)).lossless_suffix}"
+
+
+def _report(lost: list[str]) -> None:
+    """gradio_client shows it among the job's status updates."""
+    if lost:
+        gr.Warning(f"It could not keep {', '.join(lost)}.")
 
 
 def endpoints(infer: Infer) -> None:
@@ -57,9 +62,10 @@ def endpoints(infer: Infer) -> None:
         """Fill the damage that is white in the mask. No other pixel changes."""
         with _answering(picture, mask) as folder:
             output = _result(folder, picture, "restored")
-            engine.restore_file(
+            _, lost = engine.restore_file(
                 picture, mask, output, model, finish=finish, invert_mask=invert_mask
             )
+            _report(lost)
             return str(output)
 
     def detect(picture: str, sensitivity: float) -> str:
@@ -73,9 +79,8 @@ def endpoints(infer: Infer) -> None:
         """Add what a ruined Doric temple has lost."""
         with _answering(picture) as folder:
             ruin, output = Wall.open(Path(picture)), _result(folder, picture, "reconstructed")
-            write_restored(
-                reconstruction_of(ruin, variant("temples", activation), infer).over(ruin), output
-            )
+            fill = reconstruction_of(ruin, variant("temples", activation), infer).over(ruin)
+            _report(write_restored(fill, output))
             return str(output)
 
     with gr.Row(visible=False):

@@ -26,6 +26,7 @@ from studio.canvas.visitors import Studio
 from studio.hosting.gate import Gate
 from studio.hosting.password import Password
 from studio.hosting.storage import Storage
+from studio.signals import on_termination
 
 SPACE_EXAMPLES = Path("examples")
 API_CALLS_WAITING = 16
@@ -56,7 +57,7 @@ def launch(
     # Gradio's cache is shared by all its apps unless it is given a folder.
     os.environ["GRADIO_TEMP_DIR"] = str(home() / ".api")
     storage = Storage(home() / "visitors", Path(get_upload_folder())) if host else None
-    offered = [p for p in pictures_in(examples) if ".mask" not in p.name] if examples else []
+    offered = pictures_in(examples) if examples else []
     studio = Studio(home(), offered, storage)
     if storage:
         limits.current = limits.HOSTED
@@ -88,5 +89,5 @@ def launch(
         prevent_thread_lock=True,
     )
     print(f"The studio is at {page.local_url}", flush=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are deleted
+    on_termination(signal.default_int_handler)
     page.block_thread()

@@ -15,7 +15,7 @@ def costs(inputs: Inputs) -> dict[str, Cost]:
     commands: dict[str, tuple[object, ...]] = {
         **{model: (*restore, "--model", model) for model in MODELS},
         **{finish: (*restore, "--finish", finish) for finish in FINISHES[1:]},
-        "export": ("replay", inputs.project, "-o", folder / "restored.tif"),
+        "export": ("replay", inputs.project, "-o", folder / "replayed.tif"),
         "report": ("report", inputs.project),
         "detect": ("detect", wall, "-o", folder / "proposed.png"),
         "reconstruct": ("reconstruct", ruin),

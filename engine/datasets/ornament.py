@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from engine.arguments import checked
 from engine.datasets.damage import Picture, paint_damage
 from engine.datasets.shapes import Size, noise, wander
+from engine.errors import InputError
 from engine.imaging.raster import depth_in, dilate, rounded
 from engine.imaging.rects import Mask, Pixels
 
@@ -183,7 +185,10 @@ def damaged(rng: Generator, intact: Picture) -> tuple[Picture, Mask]:
     return picture, dilate(cracks | flaking, 1)
 
 
+@checked
 def paint_example(name: str) -> Example:
+    if name not in DESIGNS:
+        raise InputError(f"There is no example named {name}; choose from {', '.join(DESIGNS)}.")
     rng = np.random.default_rng(list(name.encode()))
     intact = aged(rng, DESIGNS[name]().pixels)
     picture, damage = damaged(rng, intact)

@@ -1,6 +1,6 @@
 """Packing a folder for training, so that the trainer needs no libvips."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,16 +10,25 @@ from safetensors.numpy import save_file
 from engine.datasets.views import views_in
 from engine.errors import EmptyMaskError, InputError
 from engine.files import replacing
-from engine.imaging.folders import Pairing, pictures_in
+from engine.imaging.folders import OnSkip, Pairing, files_in, name_the_rest, pictures_in
 from engine.imaging.masks import read_mask
 from engine.imaging.outlines import Bitmap
 from engine.imaging.pyramid import overview_of, srgb_overview
 from engine.imaging.raster import squared
+from engine.imaging.reading import header
 from engine.imaging.rects import Pixels, Rect
-from engine.imaging.wall import Wall, size_mismatch
+from engine.imaging.wall import Wall
+from engine.results import Result
 
 LONGEST_SIDE = 4096  # larger pictures are halved until they fit
-OnSkip = Callable[[InputError], None]
+
+
+def pack_result(
+    folder: Path, pack: Path, others: Sequence[Path | None] = (), overwrite: bool = False
+) -> Result:
+    """The rule on overwriting, for a `pack` of `folder`. `others` are its folders of masks."""
+    masks = [path for each in others if each for path in files_in(each, recursive=True)]
+    return Result(pack, ("pack", *files_in(folder, recursive=True)), masks, overwrite)
 
 
 def pack_murals(
@@ -34,12 +43,13 @@ def pack_murals(
     `masks` are folders of shapes to hide paint under. `damage` has masks of the pictures' real
     damage, by stem, which is then never learned as paint.
     """
-    others = [each.resolve() for each in (*masks, damage) if each]
+    others = {each.resolve() for each in (*masks, damage) if each} - {folder.resolve()}
     pairing = Pairing(folder, damage, recursive=True) if damage else None
     if pairing and not any(pairing.has_mask(p) for p in pairing.pictures if not _within(p, others)):
         raise InputError(f"No mask in {damage} has the file stem of a picture.")
-    entries = {}
-    for path in pictures_in(folder, recursive=True):
+    entries, pictures = {}, pictures_in(folder, recursive=True)
+    name_the_rest(folder, on_skip, [*pictures, *(pairing.masks if pairing else ())], recursive=True)
+    for path in pictures:
         if _within(path, others):
             continue
         with _skipping(on_skip):
@@ -51,9 +61,9 @@ def pack_murals(
                     layers.append(_reduced(real, wall.bounds))
             entries[path.relative_to(folder).as_posix()] = np.dstack(layers)
     count = len(entries)
-    for path in (path for each in masks for path in pictures_in(each, recursive=True)):
+    for path in (path for each in masks for path in files_in(each, recursive=True)):
         with _skipping(on_skip):
-            bounds = Wall.open(path).bounds
+            bounds = header(path).bounds
             entries[f"/mask {len(entries)}"] = _reduced(read_mask(path, bounds), bounds)[..., 0]
     if masks and len(entries) == count:
         raise InputError(f"No mask in {masks[0]} could be read.")
@@ -65,10 +75,8 @@ def pack_temples(folder: Path, pack: Path, on_skip: OnSkip, side: int) -> int:
     entries = {}
     for view in views_in(folder, on_skip):
         with _skipping(on_skip):
-            walls = [Wall.open(path) for path in (view.complete, *view.ruins.values())]
-            for wall in walls:
-                if wall.bounds != walls[0].bounds:
-                    raise size_mismatch(str(wall.path), wall.bounds, walls[0].bounds)
+            whole = Wall.open(view.complete)
+            walls = [whole, *(Wall.open(path, whole.bounds) for path in view.ruins.values())]
             entries[view.name] = np.stack(
                 [squared(srgb_overview(w, 4 * side), side)[0] for w in walls]
             )
@@ -83,7 +91,7 @@ def _skipping(on_skip: OnSkip) -> Iterator[None]:
         on_skip(InputError(f"Skipped: {error}"))
 
 
-def _within(path: Path, folders: Sequence[Path]) -> bool:
+def _within(path: Path, folders: set[Path]) -> bool:
     return any(path.resolve().is_relative_to(folder) for folder in folders)
 
 

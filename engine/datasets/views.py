@@ -1,13 +1,12 @@
 """Views of temples on disk, ours or the user's: DIR/<temple>/<view>/ with a picture a state."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 
 from engine.errors import InputError
-from engine.imaging.folders import pictures_in
+from engine.imaging.folders import OnSkip, name_the_rest, pictures_in
 from engine.imaging.rects import Mask, Pixels
 
 STATES = ("complete", "degree1", "degree2", "degree3")
@@ -20,10 +19,12 @@ class View(NamedTuple):
     ruins: dict[str, Path]  # by file stem
 
 
-def views_in(folder: Path, on_skip: Callable[[InputError], None]) -> list[View]:
+def views_in(folder: Path, on_skip: OnSkip) -> list[View]:
     """In each folder, the picture named `complete` is the truth and the others are its ruins."""
     found: dict[Path, dict[str, Path]] = {}
-    for path in pictures_in(folder, recursive=True):
+    pictures = pictures_in(folder, recursive=True)
+    name_the_rest(folder, on_skip, pictures, recursive=True)
+    for path in pictures:
         if not path.stem.endswith("-reconstructed"):
             found.setdefault(path.parent, {})[path.stem.lower()] = path
     views = []

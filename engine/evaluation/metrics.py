@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.errors import InputError
+from engine.imaging.arrays import Picture, array_of, pixels_of
 from engine.imaging.rects import Mask, Pixels
 
 Map = NDArray[np.float64]
@@ -21,13 +23,26 @@ def decibels(squared_error: float) -> float:
     return -10 * math.log10(max(squared_error, 1e-10))
 
 
-def psnr(restored: Pixels, intact: Pixels, hole: Mask | None = None) -> float:
+def _comparable(
+    restored: Picture, intact: Picture, hole: Mask | None
+) -> tuple[Pixels, Pixels, Mask | None]:
+    restored, intact = pixels_of("restored", restored), pixels_of("intact", intact)
+    hole = None if hole is None else array_of("hole", hole) != 0
+    same = np.atleast_3d(restored).shape == np.atleast_3d(intact).shape
+    if not same or (hole is not None and hole.shape != intact.shape[:2]):
+        raise InputError("The two pictures, and the hole, must have one size.")
+    return restored, intact, hole
+
+
+def psnr(restored: Picture, intact: Picture, hole: Mask | None = None) -> float:
+    restored, intact, hole = _comparable(restored, intact, hole)
     squared = (_unit(restored) - _unit(intact)) ** 2
     return decibels((squared if hole is None else squared[hole]).mean())
 
 
-def ssim(restored: Pixels, intact: Pixels, hole: Mask | None = None) -> float:
+def ssim(restored: Picture, intact: Picture, hole: Mask | None = None) -> float:
     """Averaged over channels, and over the `hole` or else all but the picture's border."""
+    restored, intact, hole = _comparable(restored, intact, hole)
     similarity = ssim_map(restored, intact)
     return float((without_border(similarity) if hole is None else similarity[hole]).mean())
 

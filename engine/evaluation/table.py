@@ -9,7 +9,6 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from engine.evaluation.scores import Perceptual, picture_scores, true_scores
-from engine.files import replacing
 from engine.imaging.marks import Mark, Marks
 from engine.imaging.masks import read_mask
 from engine.imaging.pyramid import overview_of
@@ -103,5 +102,4 @@ def write_contact_sheet(cases: Sequence[Case], path: Path) -> None:
             score = f"  {case.scores[name]['hole PSNR']:.2f} dB" if name in case.scores else ""
             ImageDraw.Draw(sheet).text((left + 4, top + 3), Path(name).name + score, "black")
             sheet.paste(thumbnail, (left, top + CAPTION))
-    with replacing(path) as draft:
-        sheet.save(draft, "PNG")
+    sheet.save(path)

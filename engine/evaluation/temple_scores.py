@@ -8,7 +8,7 @@ from engine.datasets.views import View, changed
 from engine.evaluation.metrics import ssim_map, without_border
 from engine.evaluation.scores import Perceptual
 from engine.imaging.rects import Pixels
-from engine.imaging.wall import Wall, size_mismatch
+from engine.imaging.wall import Wall
 from engine.temples.reconstruction import reconstruction_of
 
 UNTOUCHED = "untouched ruin"
@@ -43,9 +43,7 @@ def score_view(
     whole, place = Wall.open(view.complete), PurePosixPath(view.name)
     complete = whole.on_white(whole.read(whole.bounds))
     for degree, path in view.ruins.items():
-        wall = Wall.open(path)
-        if wall.bounds != whole.bounds:
-            raise size_mismatch(str(path), wall.bounds, whole.bounds)
+        wall = Wall.open(path, whole.bounds)
         results = {UNTOUCHED: wall} | {
             str(m): reconstruction_of(wall, m).over(wall) for m in models
         }

@@ -5,16 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.arguments import checked
 from engine.datasets.doric.cameras import PERSPECTIVES
 from engine.datasets.doric.order import PLANS
-from engine.datasets.views import views_in
+from engine.datasets.views import View, views_in
 from engine.errors import InputError
 from engine.evaluation.bootstrap import interval
 from engine.evaluation.scores import Perceptual
 from engine.evaluation.temple_scores import UNTOUCHED, Scored, score_view
-from engine.files import replacing
+from engine.forks import fork_safe
 from engine.networks.catalogue import TEMPLE_MODELS
 from engine.progress import Progress, unwatched
+from engine.results import Result
 from engine.spreadsheets import write_csv
 from engine.temples.reconstruction import generator_of
 
@@ -28,10 +30,21 @@ TITLES = {
 }
 
 
+def table_results(views: Sequence[View], folder: Path, overwrite: bool) -> list[Result]:
+    """The files that scores of `views` are written to. Each has been checked."""
+    pictures = [path for view in views for path in (view.complete, *view.ruins.values())]
+    names = "tables.md", "scores.csv", "gains.png"
+    results = [Result(folder / name, ("scores", *pictures), overwrite=overwrite) for name in names]
+    for result in results:
+        result.check()
+    return results
+
+
 class TempleTables:
     """Cells are means ± standard deviations over pictures."""
 
-    def __init__(self, rows: Sequence[Scored]) -> None:
+    def __init__(self, rows: Sequence[Scored], views: Sequence[View]) -> None:
+        self.views = views
         baseline = {row[:3]: row.scores["ssim"] for row in rows if row.model == UNTOUCHED}
         self.rows = [
             r._replace(scores=r.scores | {"gain": r.scores["ssim"] - baseline[r[:3]]}) for r in rows
@@ -55,14 +68,17 @@ class TempleTables:
             f"### {title}\n\n{_markdown(table)}" for title, table in tables.items() if table[1:]
         )
 
-    def write(self, folder: Path) -> list[Path]:
-        paths = [folder / name for name in ("tables.md", "scores.csv", "gains.png")]
-        with replacing(paths[0]) as draft:
+    @checked
+    def write(self, folder: str | Path, overwrite: bool = False) -> list[Path]:
+        tables, scores, plot = table_results(self.views, Path(folder), overwrite)
+        with tables.writing() as draft:
             draft.write_text(self.markdown(), "utf-8")
-        cells = ([*row[:4], *(row.scores.get(m, "") for m in TITLES)] for row in self.rows)
-        write_csv(paths[1], [*Scored._fields[:4], *TITLES], cells)
-        self._plot(paths[2])
-        return paths
+        with scores.writing() as draft:
+            cells = ([*row[:4], *(row.scores.get(m, "") for m in TITLES)] for row in self.rows)
+            write_csv(draft, [*Scored._fields[:4], *TITLES], cells)
+        with plot.writing() as draft:
+            self._plot(draft)
+        return [tables.path, scores.path, plot.path]
 
     def _of(self, model: str, degree: str | None = None) -> list[Scored]:
         return [row for row in self.rows if row.model == model and degree in (None, row.degree)]
@@ -108,10 +124,11 @@ class TempleTables:
         axes.set_xticks(range(len(self.degrees)), self.degrees)
         axes.set(ylabel="SSIM gain over the ruin, points", title="With 95% intervals, by temple")
         figure.legend(loc="outside right upper")
-        with replacing(path) as draft:
-            figure.savefig(draft, format="png", dpi=130)
+        figure.savefig(path, dpi=130)
 
 
+@checked
+@fork_safe
 def evaluate_temples(
     folder: str | Path,
     models: Sequence[str | Path] = TEMPLE_MODELS,
@@ -131,7 +148,7 @@ def evaluate_temples(
             on_skip(InputError(f"Skipped {view.name}: {error}"))
     if not rows:
         raise InputError(f"No view in {folder} could be scored.")
-    return TempleTables(rows)
+    return TempleTables(rows, views)
 
 
 def _markdown(table: Table) -> str:

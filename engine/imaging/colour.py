@@ -8,7 +8,7 @@ import numpy as np
 import pyvips
 
 from engine.imaging.converter import Converter
-from engine.imaging.fields import set_blob
+from engine.imaging.fields import with_profile
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels
 
@@ -83,21 +83,16 @@ class Colour:
         def build(image: pyvips.Image) -> pyvips.Image:
             xyz = image.copy(interpretation="rgb16").icc_import(input_profile="srgb", pcs="xyz")
             press = {} if self.profile else {"output_profile": "cmyk"}
-            return self._tagged(xyz).icc_export(pcs="xyz", depth=16, **press)
+            return with_profile(xyz, self.profile).icc_export(pcs="xyz", depth=16, **press)
 
         return Converter(3, np.dtype(np.uint16), build)
 
     def _from_own(self, convert: Callable[[pyvips.Image], pyvips.Image]) -> Converter:
         def build(image: pyvips.Image) -> pyvips.Image:
-            return convert(self._tagged(image.copy(interpretation=self.interpretation)))
+            own = image.copy(interpretation=self.interpretation)
+            return convert(with_profile(own, self.profile))
 
         return Converter(self.channels, self.dtype, build)
-
-    def _tagged(self, image: pyvips.Image) -> pyvips.Image:
-        image = image.copy()
-        if self.profile:
-            set_blob(image, "icc-profile-data", self.profile)
-        return image
 
 
 SRGB = Colour(3, np.dtype(np.uint8))

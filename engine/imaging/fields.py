@@ -1,20 +1,17 @@
-"""The metadata fields of a libvips image."""
+"""The profile of a libvips image."""
 
 import pyvips
 
-# Set where a TIFF's extra channels are not transparency but, say, an editor's saved selections.
-SPARE_CHANNELS = "intonaco-spare-channels"
+PROFILE = "icc-profile-data"
 
 
-def blob(image: pyvips.Image, name: str) -> bytes:
-    return bytes(image.get(name)) if image.get_typeof(name) else b""
+def profile_of(image: pyvips.Image) -> bytes:
+    return bytes(image.get(PROFILE)) if image.get_typeof(PROFILE) else b""
 
 
-def set_blob(image: pyvips.Image, name: str, data: bytes) -> None:
-    image.set_type(pyvips.GValue.blob_type, name, data)
-
-
-def copy_fields(source: pyvips.Image, target: pyvips.Image, prefixes: tuple[str, ...]) -> None:
-    for field in source.get_fields():
-        if field.startswith(prefixes):
-            target.set_type(source.get_typeof(field), field, source.get(field))
+def with_profile(image: pyvips.Image, profile: bytes | None) -> pyvips.Image:
+    image = image.copy()
+    image.remove(PROFILE)
+    if profile:
+        image.set_type(pyvips.GValue.blob_type, PROFILE, profile)
+    return image

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.imaging.arrays import Picture
 from engine.imaging.outlines import pack, unpack
+from engine.imaging.pipelines import crop
 from engine.imaging.provenance import Provenance
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
@@ -35,7 +37,7 @@ class Shelf:
 class FilledTile:
     """The values of the filled pixels in one tile, N×channels, in the file's own depth.
 
-    Only a reconstruction has alpha among them.
+    Without alpha among them, they are new paint, which covers a hole in the wall's alpha.
     """
 
     def __init__(self, shelf: Shelf, mask: Mask, values: Pixels) -> None:
@@ -68,14 +70,34 @@ class Fill:
 
     def read(self, rect: Rect) -> Pixels:
         """The restored wall. This is the only place where a wall's pixels are replaced."""
-        pixels = self.wall.read(rect).copy()
+        wall, pixels = self.wall, self.wall.read(rect).copy()
         for frame, tile in self.near(rect).items():
             rows, columns = np.divmod(np.flatnonzero(tile.mask), frame.width)
             rows, columns = rows + frame.top - rect.top, columns + frame.left - rect.left
             inside = (rows >= 0) & (rows < rect.height) & (columns >= 0) & (columns < rect.width)
-            values = tile.values[inside]
-            pixels[rows[inside], columns[inside], : values.shape[1]] = values
+            rows, columns, values = rows[inside], columns[inside], tile.values[inside]
+            pixels[rows, columns, : values.shape[1]] = values
+            if wall.has_alpha and values.shape[1] == wall.colour.channels:
+                alpha = pixels[..., wall.colour.channels]
+                kept = alpha[rows, columns] * wall.is_translucent
+                alpha[rows, columns] = np.where(kept, kept, wall.colour.peak)
         return pixels
+
+    def like(self, image: Picture) -> Pixels:
+        """The whole, as an array shaped like the `image` that the wall was made from."""
+        pixels = self.read(self.wall.bounds)
+        is_flat = pixels.shape[2] == 1 and np.asarray(image).ndim == 2
+        return pixels[..., 0] if is_flat else pixels
+
+    def read_stored(self, rect: Rect) -> Pixels:
+        """The same in the file's own encoding. Outside the fill, its samples are only copied."""
+        wall, mask = self.wall, self.mask(rect)
+        if wall.stored is None:
+            return self.read(rect)
+        samples = crop(wall.stored, rect).copy()
+        if mask.any():
+            samples[mask] = wall.encoding.encoded(self.read(rect), wall.stored.format)[mask]
+        return samples
 
     def mask(self, rect: Rect) -> Mask:
         """The pixels that are not original."""

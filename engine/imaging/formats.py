@@ -1,8 +1,6 @@
 """The formats that are written, and what each can hold."""
 
 import base64
-import stat
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ import pyvips
 
 from engine.errors import InputError
 from engine.imaging.colour import INTERPRETATIONS
+from engine.imaging.omissions import Omission
 from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall
 
@@ -19,7 +18,7 @@ from engine.imaging.wall import Wall
 @dataclass(frozen=True)
 class Format:
     name: str
-    options: dict[str, Any]
+    options: dict[str, Any]  # of libvips' saver
     longest_side: int = 2**31
     lossy: bool = False
     sixteen_bit: bool = True
@@ -27,7 +26,7 @@ class Format:
     channels: tuple[int, ...] = (1, 3, 4)
 
 
-TIFF = Format("TIFF", {"compression": "deflate", "level": 1, "tile": True})
+TIFF = Format("TIFF", {})
 PNG = Format("PNG", {"compression": 3, "filter": "up"}, channels=(1, 3))
 JPEG = Format(
     "JPEG", {"Q": 95, "subsample_mode": "off"}, 65_500, True, sixteen_bit=False, alpha=False
@@ -38,32 +37,10 @@ WEBP = Format(
 FORMATS = {".tif": TIFF, ".tiff": TIFF, ".png": PNG, ".jpg": JPEG, ".jpeg": JPEG, ".webp": WEBP}
 
 
-def lossless_suffix(image: pyvips.Image) -> str:
-    """TIFF stays TIFF; the rest become PNG unless PNG cannot hold them."""
-    from_tiff = image.get("vips-loader").startswith("tiff")
-    return ".tif" if from_tiff or image.interpretation == "cmyk" else ".png"
-
-
-def destination(wall: Wall, output: str | Path | None, ending: str, *inputs: Path) -> Path:
-    """A path that may be written. With no `output` it is beside the picture, and lossless."""
-    picture = wall.path or Path()
-    path = Path(
-        output or picture.with_name(f"{picture.stem}-{ending}{lossless_suffix(wall.image)}")
-    )
-    check_destination(path, wall.bounds, [wall.path, *inputs])
-    return path
-
-
-def check_destination(path: Path, bounds: Rect, inputs: Iterable[Path | None]) -> Format:
-    """Refuse, before any work is done, a path that cannot or must not be written."""
+def format_of(path: Path, bounds: Rect) -> Format:
+    """Refuses a name or a size that cannot be written."""
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file to write.")
-    if path.exists() and any(
-        source and source.exists() and path.samefile(source) for source in inputs
-    ):
-        raise InputError(f"{path.name} is an input and is never overwritten; choose another name.")
-    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
-        raise InputError(f"{path.name} is read-only; choose another name.")
     form = FORMATS.get(path.suffix.lower())
     if form is None:
         raise InputError(f"{path.name} must end in .tif, .png, .webp or .jpg.")
@@ -74,20 +51,24 @@ def check_destination(path: Path, bounds: Rect, inputs: Iterable[Path | None]) -
     return form
 
 
-def fitted(picture: Wall, form: Format) -> tuple[pyvips.Image, list[str]]:
-    """The picture as `form` can hold it, and what that loses."""
-    image, colour = picture.image, picture.colour
-    lost = ["the exact pixel values"] if form.lossy else []
-    if picture.has_alpha and not form.alpha:
-        image = image[: colour.channels]
-        lost.append("transparency")
-    elif image.bands > colour.channels + picture.has_alpha and form is not TIFF:
-        image = image[: colour.channels + picture.has_alpha]
-        lost.append("the extra channels")
-    if colour.peak > 255 and not form.sixteen_bit:
+def fitted(picture: Wall, form: Format) -> tuple[pyvips.Image, set[Omission]]:
+    """The picture as a `form` other than TIFF can hold it, and what that loses."""
+    image, colour, encoding = picture.image, picture.colour, picture.encoding
+    lost = {
+        Omission.EXACT_VALUES: form.lossy,
+        Omission.TRANSPARENCY: picture.has_alpha and not form.alpha,
+        Omission.PREMULTIPLIED: encoding.is_premultiplied and form.alpha,
+        Omission.EXTRA_CHANNELS: len(encoding.extras) > picture.has_alpha,
+        Omission.DEPTH: colour.peak > 255 and not form.sixteen_bit,
+        Omission.CMYK if colour.channels == 4 else Omission.GREY: (
+            colour.channels not in form.channels
+        ),
+        Omission.LAB: encoding.is_lab,
+    }
+    image = image[: colour.channels + (picture.has_alpha and form.alpha)]
+    if lost[Omission.DEPTH]:
         narrow = INTERPRETATIONS[colour.channels][0]
         image = (image / 257).rint().cast("uchar").copy(interpretation=narrow)
-        lost.append("the 16-bit depth")
     if colour.channels not in form.channels:
         depth = 8 if image.format == "uchar" else 16
         image = (
@@ -95,10 +76,7 @@ def fitted(picture: Wall, form: Format) -> tuple[pyvips.Image, list[str]]:
             if colour.managed
             else image.colourspace("srgb")
         )
-        lost.append(
-            f"the {'CMYK' if colour.channels == 4 else 'grey'} colour space (it is now sRGB)"
-        )
-    return image, lost
+    return image, {name for name, is_lost in lost.items() if is_lost}
 
 
 def data_url(srgb: Pixels, suffix: str = ".png") -> str:

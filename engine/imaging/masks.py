@@ -4,24 +4,25 @@ from pathlib import Path
 
 import numpy as np
 import pyvips
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
+from PIL import Image
 
 from engine.errors import EmptyMaskError, InputError, MostlyDamageError
+from engine.imaging.arrays import array_of
+from engine.imaging.kinds import Kind, kind_of
+from engine.imaging.levels import FEW_LEVELS, read_levels
 from engine.imaging.outlines import Bitmap
-from engine.imaging.reading import crop
-from engine.imaging.rects import Mask, Rect
-from engine.imaging.wall import Wall, size_mismatch
+from engine.imaging.pipelines import crop, histogram
+from engine.imaging.rects import Rect
+from engine.imaging.wall import Wall
 
 LIKELY_INVERTED = 0.5  # share of the picture
-FEW_LEVELS = 8  # a mask with no more is a map of labels, all of which are damage
+WIDE_GROUND = 0.1  # share of the picture; so much opaque black is no brush stroke
 
 
 def read_mask(path: Path, bounds: Rect, invert: bool = False, insist: bool = False) -> Bitmap:
     """The damage in a mask file: what is light on dark, or what is drawn on a transparent layer."""
-    mask = Wall.open(path)
-    if mask.bounds != bounds:
-        raise size_mismatch(path.name, mask.bounds, bounds)
-    marked = _marked(mask, path.name)
+    marked = _marked(Wall.open(path, bounds), path, invert)
     damage = Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)
     share = damage.area() / (bounds.width * bounds.height)
     if share == 0:
@@ -37,8 +38,10 @@ def read_mask(path: Path, bounds: Rect, invert: bool = False, insist: bool = Fal
     return damage
 
 
-def mask_from_array(mask: Mask, bounds: Rect) -> Bitmap:
-    mask = np.asarray(mask)
+def mask_from_array(mask: ArrayLike | Image.Image, bounds: Rect) -> Bitmap:
+    if isinstance(mask, Image.Image) and mask.mode == "P":  # its colours count, not its indices
+        mask = array_of("mask", mask.convert("RGB")).max(axis=2)
+    mask = array_of("mask", mask)
     if mask.shape != bounds.shape:
         raise InputError(f"The mask's shape is {mask.shape}, but the picture's is {bounds.shape}.")
     if mask.dtype != np.bool_ and len(np.unique(mask[mask != 0])) > 1:
@@ -46,47 +49,78 @@ def mask_from_array(mask: Mask, bounds: Rect) -> Bitmap:
     return Bitmap.from_array(mask != 0)
 
 
-def _marked(mask: Wall, name: str) -> pyvips.Image:
-    channels = mask.colour.channels
-    if mask.has_alpha:
-        opacity = mask.image[channels]
-        counts = _histogram(opacity)
-        if counts[0]:
-            return opacity > _threshold(opacity, counts)
+def _marked(mask: Wall, path: Path, invert: bool) -> pyvips.Image:
+    channels, peak = mask.colour.channels, mask.colour.peak
     paint = mask.image[:channels]
     if channels == 4:
         paint = paint.colourspace("srgb")
+        peak = 255
     bands = paint.bandsplit()
-    histograms = [_histogram(band) for band in bands]
+    if mask.has_alpha:
+        opacity = mask.image[channels]
+        counts = histogram(opacity)
+        if counts[0]:
+            opaque = opacity == mask.colour.peak
+            if not _is_flat_with_a_margin(bands, opaque, peak, path):
+                return opacity > read_levels(opacity, counts).threshold
+            bands = [opaque.ifthenelse(band, 0) for band in bands]
+    elif channels == 1:  # a selection may lie in any band
+        bands = mask.image.bandsplit()
+    return _light(bands, peak, path.name, invert)
+
+
+def _light(bands: list[pyvips.Image], peak: int, name: str, invert: bool) -> pyvips.Image:
+    """What is light on dark. The ground is the commonest colour."""
+    histograms = [histogram(band) for band in bands]
     ground = [int(counts.argmax()) for counts in histograms]
-    distances = [
-        (band - level).abs().cast(band.format) for band, level in zip(bands, ground, strict=True)
-    ]
-    contrast = distances[0].bandrank(distances[1:], index=len(bands) - 1)
-    counts = _histogram(contrast)
+    contrast = _contrast(bands, ground)
+    counts = histogram(contrast)
     strongest = np.flatnonzero(counts)[-1]
     if strongest == 0:
-        return bands[0] > mask.colour.peak / 2
+        return bands[0] > peak / 2
+    threshold, hard = read_levels(contrast, counts)
     halftones = counts[strongest // 8 + 1 : strongest * 3 // 4]
-    if np.count_nonzero(halftones) > FEW_LEVELS and halftones.sum() > 0.3 * counts.sum():
+    if (
+        not hard
+        and np.count_nonzero(halftones) > FEW_LEVELS
+        and halftones.sum() > 0.3 * counts.sum()
+    ):
         raise InputError(f"{name} looks like a photograph, not a mask of white on black.")
-    drawn = contrast > _threshold(contrast, counts)
+    if hard and any(ground) and not invert and not threshold:
+        lightest = _contrast(bands, [0] * len(bands))
+        if lightest.min() == 0:  # one label covers more than the black ground does
+            return lightest > read_levels(lightest, histogram(lightest)).threshold
     mean = sum(np.average(np.arange(len(each)), weights=each) for each in histograms)
-    return drawn if mean > sum(ground) else ~drawn
+    return contrast > threshold if mean > sum(ground) else contrast <= threshold
 
 
-def _histogram(band: pyvips.Image) -> NDArray[np.int64]:
-    return np.asarray(band.hist_find(), np.int64).ravel()
+def _is_flat_with_a_margin(
+    bands: list[pyvips.Image], opaque: pyvips.Image, peak: int, path: Path
+) -> bool:
+    """Whether the marks lie on opaque black, and not on the transparency round it."""
+    area, slack = _area(opaque), peak // 8 * (kind_of(path) == Kind.WEBP)
+    for level in (0, peak):
+        ground = opaque & (_contrast(bands, [level] * len(bands)) <= slack)
+        marks, size = opaque & ~ground, _area(ground)
+        if not area / 4 < size < area:
+            continue
+        rim = marks.dilate([[255] * 3] * 3) & ~marks
+        if _area(rim & ground) > _area(rim) / 2:
+            if level == 0 and size > max(area / 2, WIDE_GROUND * opaque.width * opaque.height):
+                return True
+            raise InputError(
+                f"{path.name} has marks on black or white, and transparency too, so the damage "
+                "could be either; save it as white on black, with no transparency."
+            )
+    return False
 
 
-def _threshold(band: pyvips.Image, counts: NDArray[np.int64]) -> float:
-    """Half way to the faintest solid stroke, which is above ringing and splits smoothed edges."""
-    levels = np.flatnonzero(counts)
-    noise = levels[-1] / (10 if len(levels) > FEW_LEVELS else 50)
-    levels = levels[levels > noise]
-    if len(levels) > FEW_LEVELS:
-        right, below = (band.embed(x, y, band.width, band.height) for x, y in [(-1, 0), (0, -1)])
-        flat = _histogram(((band == right) & (band == below)).ifthenelse(band, 0))
-        flat = np.pad(flat, (0, len(counts)))[levels]
-        levels = np.append(levels[flat > max(flat.sum() / 20, 16)], levels[-1])
-    return float(max(levels[0] / 2, noise)) if len(levels) else 0
+def _contrast(bands: list[pyvips.Image], ground: list[int]) -> pyvips.Image:
+    """Each pixel's distance from `ground`, in the band where it is greatest."""
+    pairs = zip(bands, ground, strict=True)
+    distances = [(band - level).abs().cast(band.format) if level else band for band, level in pairs]
+    return distances[0].bandrank(distances[1:], index=len(bands) - 1)
+
+
+def _area(mask: pyvips.Image) -> int:
+    return int(histogram(mask)[1:].sum())

@@ -1,70 +1,117 @@
-"""The one reader: every picture and every mask comes in through `decode`."""
+"""The one reader: every picture and every mask comes in through `header` and `decode`."""
 
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import pyvips
-import tifftools
+from PIL.BmpImagePlugin import BmpImageFile
 
 from engine import limits
 from engine.errors import InputError
-from engine.imaging.fields import SPARE_CHANNELS
-from engine.imaging.rects import Pixels, Rect
+from engine.imaging import pipelines
+from engine.imaging.encodings import Encoding, widened
+from engine.imaging.fields import profile_of, with_profile
+from engine.imaging.headers import Header, libvips_header, past_the_cap, unknown_samples
+from engine.imaging.kinds import Kind, kind_of
+from engine.imaging.metadata import bmp, jpeg2000, png
+from engine.imaging.metadata.png_colour import implied_profile
+from engine.imaging.tiffs import tiff_header
+from engine.scratch import scratch_prefix
 
-LOADERS = ("jpegload", "pngload", "webpload", "tiffload")
-PAINT_CHANNELS = {"b-w": 1, "grey16": 1, "srgb": 3, "rgb": 3, "rgb16": 3, "cmyk": 4}
+JPEG2000_CHANNELS = {12: 4, 16: 3, 17: 1, 18: 3}  # by colour space: CMYK, sRGB, grey and sYCC
+PROFILE_CHANNELS = {b"GRAY": 1, b"RGB ": 3, b"CMYK": 4}
+BMP_MODES = {"1": "L", "L": "L", "RGBA": "RGBA"}  # the others become RGB
 
-pyvips.cache_set_max(0)  # cached operations would hold every picture's scratch file open
+
+def header(path: Path) -> Header:
+    """The picture, not yet decoded. Whatever can be refused from its header alone is."""
+    kind = kind_of(path)
+    with _explaining(path):
+        match kind:
+            case Kind.TIFF:
+                found = tiff_header(path)
+            case Kind.PNG:
+                found = _png_header(path)
+            case Kind.JPEG2000:
+                found = _jpeg2000_header(path)
+            case Kind.BMP:
+                found = _bmp_header(path)
+            case _:
+                found = libvips_header(path, kind)
+    check_size(path.name, found.width, found.height)
+    return found
 
 
-def decode(path: Path) -> pyvips.Image:
-    """The upright picture, unpacked into a scratch file so that any part is quick to read."""
-    image = header(path)
-    if image.format not in ("uchar", "ushort") or image.interpretation not in PAINT_CHANNELS:
-        raise InputError(f"{path.name} is not grey, RGB or CMYK at 8 or 16 bits a channel.")
-    if image.width * image.height > limits.current.pixels:
+def check_size(name: str, width: int, height: int) -> None:
+    if width * height > limits.current.pixels:
         raise InputError(
-            f"{path.name} is larger than the limit of {limits.current.pixels // limits.MB:,} MP."
+            f"{name} is larger than the limit of {limits.current.pixels // limits.MB:,} MP."
         )
-    unpacked = pyvips.Image.new_temp_file("%s.v")
+
+
+def decode(path: Path, found: Header) -> pyvips.Image:
+    """The samples, upright, unpacked into a scratch file so that any part is quick to read."""
+    unpacked = pyvips.Image.new_temp_file(scratch_prefix(Path(tempfile.gettempdir())) + "%s.v")
+    with _explaining(path):
+        pipelines.run(found.samples(), lambda image: image.write(unpacked))
+    stored = unpacked.copy()
+    stored.set_type(pyvips.GValue.gint_type, "orientation", found.orientation)
+    return stored.autorot()
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
     try:
-        image.write(unpacked)
-    except pyvips.Error as error:
+        yield
+    except (InputError, PermissionError):
+        raise
+    except MemoryError as error:
+        raise InputError(f"{path.name} does not fit in memory.") from error
+    except Exception as error:  # the decoders' errors share no narrower base
         if "No space left" in str(error):
             raise InputError(f"{path.name} does not fit in the temporary folder.") from error
+        if "limit defined in open options" in str(error):
+            raise past_the_cap(path) from error
         raise InputError(f"{path.name} is truncated or corrupt.") from error
-    upright = unpacked.autorot().copy()
-    if image.bands > PAINT_CHANNELS[image.interpretation] and _has_spare_channels(image, path):
-        upright.set_type(pyvips.GValue.gint_type, SPARE_CHANNELS, 1)
-    return upright
 
 
-def _has_spare_channels(image: pyvips.Image, path: Path) -> bool:
-    if not image.get("vips-loader").startswith("tiff"):
-        return False
-    extra = tifftools.read_tiff(str(path))["ifds"][0]["tags"].get(tifftools.Tag.ExtraSamples.value)
-    return extra is not None and extra["data"][0] == 0
+def _png_header(path: Path) -> Header:
+    found = libvips_header(path, Kind.PNG)
+    image = found.samples()
+    with path.open("rb") as file:
+        profile = profile_of(image) or implied_profile(png.chunks(file, b"IDAT"), image.bands < 3)
+    return replace(found, samples=lambda: with_profile(image, profile))
 
 
-def header(path: Path) -> pyvips.Image:
-    """The picture, not yet decoded."""
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.")
-    for loader in LOADERS:  # by name, so that no other format's parser ever sees the file
-        with suppress(pyvips.Error):
-            # A source, because libvips reads options from the brackets in a file name.
-            source = pyvips.Source.new_from_file(str(path))
-            return getattr(pyvips.Image, f"{loader}_source")(
-                source, access="sequential", fail_on="error"
-            )
-    raise InputError(
-        f"{path.name} is not a JPEG, PNG, WebP or TIFF picture that can be read: "
-        "it is damaged, or of another kind."
-    )
+def _jpeg2000_header(path: Path) -> Header:
+    with path.open("rb") as file:
+        width, height, depths, space, profile = jpeg2000.describe(file)
+    channels = JPEG2000_CHANNELS.get(space) if space else PROFILE_CHANNELS.get(profile[16:20])
+    channels = channels or (1 if len(depths) < 3 else 3)
+    known = space in (0, *JPEG2000_CHANNELS) and channels <= len(depths) <= channels + 1
+    if not known or len(set(depths)) > 1 or depths[0] > 16:
+        raise unknown_samples(path)
+
+    def samples() -> pyvips.Image:
+        pixels = imagecodecs.jpeg2k_decode(path.read_bytes(), planar=False)
+        return with_profile(widened(pyvips.Image.new_from_array(pixels), depths[0]), profile)
+
+    return Header(Kind.JPEG2000, width, height, Encoding.plain(channels, len(depths)), samples)
 
 
-def crop(image: pyvips.Image, rect: Rect) -> Pixels:
-    data = pyvips.Region.new(image).fetch(rect.left, rect.top, rect.width, rect.height)
-    dtype = np.uint8 if image.format == "uchar" else np.uint16
-    return np.frombuffer(data, dtype).reshape(*rect.shape, image.bands)
+def _bmp_header(path: Path) -> Header:
+    """Not through `Image.open`, which has a limit of its own."""
+    with BmpImageFile(path) as picture:
+        (width, height), mode = picture.size, BMP_MODES.get(picture.mode, "RGB")
+
+    def samples() -> pyvips.Image:
+        with path.open("rb") as file:
+            pixels = np.asarray(BmpImageFile(file).convert(mode))
+            return with_profile(pyvips.Image.new_from_array(pixels), bmp.profile(file))
+
+    return Header(Kind.BMP, width, height, Encoding.plain(min(len(mode), 3), len(mode)), samples)

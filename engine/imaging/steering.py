@@ -6,17 +6,24 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine import limits
+from engine.arguments import check
 from engine.errors import InputError
+from engine.imaging.arrays import array_of
 from engine.imaging.outlines import MAX_RADIUS, Outline, Point
 
 Mirror = Literal["none", "left-right", "top-bottom"]
 
 
-def _points(values: ArrayLike) -> tuple[Point, ...]:
+def points_of(name: str, values: ArrayLike) -> tuple[Point, ...]:
     """Lists and arrays become tuples, which can be compared."""
-    points = np.asarray(values, np.float64)
+    points = array_of(name, values).astype(np.float64)
     if points.shape[1:] != (2,) or not points.size or not np.isfinite(points).all():
         raise InputError("A point is an x and a y, in pixels.")
+    if len(points) > limits.current.stroke_points:
+        raise InputError(f"A line has at most {limits.current.stroke_points:,} points.")
+    if np.abs(points).max() > limits.MAX_COORDINATE:
+        raise InputError(f"A point lies at most {limits.MAX_COORDINATE:,.0f} px from the corner.")
     return tuple((x, y) for x, y in points.tolist())
 
 
@@ -29,11 +36,11 @@ class Guide:
     radius: float = 1.5
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "points", _points(self.points))
-        object.__setattr__(self, "colour", tuple(np.ravel(self.colour).tolist()))
+        object.__setattr__(self, "points", points_of("points", self.points))
+        object.__setattr__(self, "colour", tuple(array_of("colour", self.colour).ravel().tolist()))
         if len(self.colour) != 3 or not all(0 <= level <= 255 for level in self.colour):
             raise InputError("A guide's colour is red, green and blue, each from 0 to 255.")
-        if not 0 < self.radius <= MAX_RADIUS:
+        if not 0 < check("radius", self.radius, float) <= MAX_RADIUS:
             raise InputError(f"A guide's radius is above 0 and at most {MAX_RADIUS} px.")
 
 
@@ -47,8 +54,8 @@ class Source:
 
     def __post_init__(self) -> None:
         for name in ("loss", "paint"):
-            object.__setattr__(self, name, *_points([getattr(self, name)]))
-        if self.mirror not in get_args(Mirror):
+            object.__setattr__(self, name, *points_of(name, [getattr(self, name)]))
+        if check("mirror", self.mirror, str) not in get_args(Mirror):
             raise InputError(f"A source's mirror is one of {', '.join(get_args(Mirror))}.")
 
 

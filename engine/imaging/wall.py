@@ -1,45 +1,59 @@
 """The untouched original."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyvips
+from PIL import Image
 
 from engine.errors import InputError
+from engine.imaging.arrays import Picture, pixels_of
 from engine.imaging.colour import INTERPRETATIONS, Colour
-from engine.imaging.fields import SPARE_CHANNELS, blob
+from engine.imaging.encodings import PAINT_CHANNELS, Encoding
+from engine.imaging.fields import profile_of, with_profile
+from engine.imaging.pipelines import crop, histogram
 from engine.imaging.raster import rounded
-from engine.imaging.reading import PAINT_CHANNELS, crop, decode
+from engine.imaging.reading import PROFILE_CHANNELS, check_size, decode, header
 from engine.imaging.rects import Mask, Pixels, Rect
-
-PROFILE_SIGNATURES = {1: b"GRAY", 3: b"RGB ", 4: b"CMYK"}
 
 
 @dataclass(frozen=True, eq=False)
 class Wall:
     """A picture of any size, read by rectangle. `Pyramid` reads it at smaller scales."""
 
-    image: pyvips.Image
+    image: pyvips.Image  # the paint, then straight alpha, then any spare channels
+    encoding: Encoding  # of the file
     path: Path | None = None
+    stored: pyvips.Image | None = None  # the file's samples, if they are not those of `image`
 
     @staticmethod
-    def open(path: Path) -> "Wall":
-        return Wall(decode(path), path)
+    def open(path: Path, bounds: Rect | None = None) -> "Wall":
+        """If it does not have the `bounds` that it must, it is refused before it is unpacked."""
+        found = header(path)
+        if bounds:
+            check_bounds(path.name, found.bounds, bounds)
+        stored, encoding = decode(path, found), found.encoding
+        return Wall(encoding.decoded(stored), encoding, path, None if encoding.is_plain else stored)
 
     @staticmethod
-    def from_array(pixels: Pixels) -> "Wall":
-        """Grey or RGB, with or without alpha."""
-        bands = pixels.shape[2] if pixels.ndim == 3 else 1
-        if pixels.dtype not in (np.uint8, np.uint16):
-            raise InputError(f"The picture must be uint8 or uint16, not {pixels.dtype}.")
-        if pixels.ndim not in (2, 3) or bands > 4 or not pixels.size:
-            raise InputError(f"The picture must be H×W×3, not of shape {pixels.shape}.")
-        interpretation = INTERPRETATIONS[1 if bands < 3 else 3][pixels.itemsize - 1]
+    def from_array(image: Picture) -> "Wall":
+        """Grey or RGB, with or without alpha. A Pillow image may be CMYK, or have a profile."""
+        pixels = np.atleast_3d(pixels_of("image", image))
+        height, width, bands = pixels.shape
+        check_size("The picture", width, height)
+        channels, profile = 1 if bands < 3 else 3, None
+        if isinstance(image, Image.Image):
+            channels, profile = (
+                4 if image.mode == "CMYK" else channels,
+                image.info.get("icc_profile"),
+            )
+        interpretation = INTERPRETATIONS[channels][pixels.itemsize - 1]
         contiguous = np.ascontiguousarray(pixels)
-        return Wall(pyvips.Image.new_from_array(contiguous, interpretation=interpretation))
+        own = pyvips.Image.new_from_array(contiguous, interpretation=interpretation)
+        return Wall(with_profile(own, profile), Encoding.plain(channels, bands))
 
     @cached_property
     def bounds(self) -> Rect:
@@ -49,25 +63,33 @@ class Wall:
     def colour(self) -> Colour:
         channels = PAINT_CHANNELS[self.image.interpretation]
         dtype = np.dtype("uint8" if self.image.format == "uchar" else "uint16")
-        profile = blob(self.image, "icc-profile-data")
+        profile = profile_of(self.image)
         # Editors leave an RGB profile on a picture that they turn grey; viewers ignore it.
-        if profile[16:20] == PROFILE_SIGNATURES[channels]:
+        if PROFILE_CHANNELS.get(profile[16:20]) == channels:
             tagged = Colour(channels, dtype, profile)
             with suppress(pyvips.Error):  # some scanners' profiles convert only one way
                 tagged.from_srgb(np.zeros((1, 3)))
                 return tagged
         return Colour(channels, dtype)
 
-    @cached_property
+    @property
     def has_alpha(self) -> bool:
-        return self.image.bands > self.colour.channels and not self.image.get_typeof(SPARE_CHANNELS)
+        return self.encoding.has_alpha
+
+    @cached_property
+    def is_translucent(self) -> bool:
+        """Whether most of the paint lets the ground through. For a wall that has alpha."""
+        counts = histogram(self.image[self.colour.channels])
+        return bool(counts[1 : self.colour.peak].sum() > counts[self.colour.peak :].sum())
 
     def read(self, rect: Rect) -> Pixels:
         """Every channel, in the file's own values."""
         return crop(self.image, rect)
 
     def cropped(self, rect: Rect) -> "Wall":
-        return Wall(self.image.crop(rect.left, rect.top, rect.width, rect.height), self.path)
+        box = rect.left, rect.top, rect.width, rect.height
+        stored = None if self.stored is None else self.stored.crop(*box)
+        return replace(self, image=self.image.crop(*box), stored=stored)
 
     def on_white(self, pixels: Pixels) -> Pixels:
         """`pixels` of this wall in sRGB, as they look on paper."""
@@ -87,8 +109,9 @@ class Wall:
         return np.zeros(pixels.shape[:2], np.bool_)
 
 
-def size_mismatch(name: str, found: Rect, expected: Rect) -> InputError:
-    return InputError(
-        f"{name} is {found.width}×{found.height} px, "
-        f"but the picture is {expected.width}×{expected.height}."
-    )
+def check_bounds(name: str, found: Rect, expected: Rect) -> None:
+    if found != expected:
+        raise InputError(
+            f"{name} is {found.width}×{found.height} px, "
+            f"but the picture is {expected.width}×{expected.height}."
+        )

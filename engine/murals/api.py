@@ -1,23 +1,30 @@
 """Restoring an array or a file in one call."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from engine.arguments import checked
 from engine.errors import InputError
+from engine.forks import fork_safe
+from engine.imaging.arrays import Picture
+from engine.imaging.destinations import destination
 from engine.imaging.fill import Fill
-from engine.imaging.formats import destination
 from engine.imaging.marks import Mark, Marks
 from engine.imaging.masks import mask_from_array, read_mask
+from engine.imaging.reading import header
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.steering import Guide, Source
-from engine.imaging.wall import Wall
+from engine.imaging.wall import Wall, check_bounds
 from engine.imaging.writing import write_restored
+from engine.limits import MAX_STEERS
 from engine.murals.finish_names import FINISHES, Finish
 from engine.murals.steers import check_steer
 from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, method_of, variant
 from engine.progress import Progress, part_of, unwatched
+from engine.results import Result
 
 
 def fill_of(
@@ -41,8 +48,10 @@ def fill_of(
     )
 
 
+@checked
+@fork_safe
 def restore(
-    image: Pixels,
+    image: Picture,
     mask: Mask,
     model: str | Path = DEFAULT_MODEL,
     activation: str | None = None,
@@ -53,7 +62,8 @@ def restore(
     sources: Sequence[Source] = (),
 ) -> Pixels:
     """A copy of `image` (H×W×3 RGB, uint8 or uint16), filled where `mask` is True."""
-    image = np.asarray(image)
+    if len(guides) + len(sources) > MAX_STEERS:
+        raise InputError(f"There can be at most {MAX_STEERS} guides and sources in all.")
     wall = Wall.from_array(image)
     damage = Mark(mask_from_array(mask, wall.bounds))
     marks = Marks((damage,), guides=tuple(guides), sources=tuple(sources))
@@ -61,9 +71,36 @@ def restore(
     for steer in steers:
         check_steer(marks, steer, wall.bounds)
     fill = fill_of(wall, marks, at_quality(variant(model, activation), quality), finish)
-    return fill.read(wall.bounds).reshape(image.shape)
+    return fill.like(image)
 
 
+@dataclass(frozen=True)
+class Restoration:
+    """How files are to be restored."""
+
+    model: str | Path
+    finish: Finish
+    invert_mask: bool
+    allow_large_mask: bool
+    overwrite: bool
+
+    def result(self, picture: Path, mask: Path, output: str | Path | None) -> Result:
+        path = destination(picture, output, "restored")
+        check_bounds(mask.name, header(mask).bounds, header(picture).bounds)
+        settings = mask, method_of(self.model), self.finish, self.invert_mask
+        return Result(path, ("restored", picture), settings, self.overwrite)
+
+    def write(self, picture: Path, mask: Path, result: Result, progress: Progress) -> list[str]:
+        with result.writing() as draft:
+            bounds = header(picture).bounds
+            damage = Mark(read_mask(mask, bounds, self.invert_mask, self.allow_large_mask))
+            wall, marks = Wall.open(picture), Marks((damage,))
+            fill = fill_of(wall, marks, self.model, self.finish, part_of(progress, 0, 0.8))
+            return write_restored(fill, draft, part_of(progress, 0.8, 1))
+
+
+@checked
+@fork_safe
 def restore_file(
     picture: str | Path,
     mask: str | Path,
@@ -75,17 +112,17 @@ def restore_file(
     finish: Finish = "mimetic",
     invert_mask: bool = False,
     allow_large_mask: bool = False,
+    overwrite: bool = False,
     progress: Progress = unwatched,
 ) -> tuple[Path, list[str]]:
-    """Return the path written, and what its format could not hold.
+    """Return the path written, and what it lacks of the original.
 
     With no `output`, the result goes beside the picture in a lossless format.
     """
-    model, wall = at_quality(variant(model, activation), quality), Wall.open(Path(picture))
-    output = destination(wall, output, "restored", Path(mask))
-    damage = Mark(read_mask(Path(mask), wall.bounds, invert_mask, allow_large_mask))
-    fill = fill_of(wall, Marks((damage,)), model, finish, part_of(progress, 0, 0.8))
-    return output, write_restored(fill, output, part_of(progress, 0.8, 1))
+    model = at_quality(variant(model, activation), quality)
+    restoration = Restoration(model, finish, invert_mask, allow_large_mask, overwrite)
+    result = restoration.result(Path(picture), Path(mask), output)
+    return result.path, restoration.write(Path(picture), Path(mask), result, progress)
 
 
 def warm_up() -> None:

@@ -80,9 +80,12 @@ def checked(sensitivity: float) -> float:
     return sensitivity
 
 
+def _chances(srgb: Pixels, model: str | Path) -> Pixels:
+    return _inferred(network_named(model, Detector), srgb)
+
+
 @gpu_memory()
 @one_core()
 @torch.inference_mode()
-def _chances(srgb: Pixels, model: str | Path) -> Pixels:
-    detector = network_named(model, Detector)
+def _inferred(detector: Detector, srgb: Pixels) -> Pixels:
     return as_array(detector(as_tensor(srgb, detector.stride)).sigmoid(), srgb.shape)

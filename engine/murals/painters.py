@@ -101,12 +101,16 @@ class Scouting(Network):
         logits = self.generator.scout(*self._tensors(srgb, mask))
         return as_array(logits.sigmoid(), mask.shape)[..., 0]
 
-    @gpu_memory()
-    @torch.inference_mode()
     def blend(self, structure: Pixels, borrowed: Pixels, depth: Floats, level: int) -> Pixels:
         if level:  # the rule borrows boldly, which is what a finer level needs from a coarser one
             return super().blend(structure, borrowed, depth, level)
-        blender = network_named(BLENDER, Blender)
+        return self._blend(network_named(BLENDER, Blender), structure, borrowed, depth)
+
+    @gpu_memory()
+    @torch.inference_mode()
+    def _blend(
+        self, blender: Blender, structure: Pixels, borrowed: Pixels, depth: Floats
+    ) -> Pixels:
         under, over, deep = (
             as_tensor(each, blender.stride) for each in (structure, borrowed, depth)
         )
@@ -130,6 +134,7 @@ def _is_grey(srgb: Pixels) -> bool:
 
 
 @lru_cache(maxsize=1)
+@gpu_memory()
 def _lama(weights: Path, modified: int) -> Lama:
     return Lama(weights)
 

@@ -78,13 +78,14 @@ class Recolourer:
         for tile in (tile & fill.wall.bounds for tile in area.frame.tiles()):
             mask = each.area.read(tile) & ~marks.read(tile, [LOCKED])
             if mask.any():
-                pixels = fill.read(tile)[..., : colour.channels]
+                pixels = fill.read(tile)  # with its alpha, which is to stay as it is
+                paint = pixels[..., : colour.channels]
                 place = tile.moved(-area.frame.left, -area.frame.top)
                 local = np.dstack(
                     [resampled(plane, 1 / area.scale, place) for plane in adjustments]
                 )[mask]
-                change = local[:, :1] * cure.change(pixels[mask] / colour.peak) + local[:, 1:]
-                pixels[mask] = rounded(pixels[mask] + change * colour.peak, colour.dtype)
+                change = local[:, :1] * cure.change(paint[mask] / colour.peak) + local[:, 1:]
+                paint[mask] = rounded(paint[mask] + change * colour.peak, colour.dtype)
                 mask |= fill.mask(tile)
                 tiles[tile] = FilledTile(self._shelf, mask, pixels[mask])
         return tiles

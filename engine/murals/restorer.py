@@ -7,6 +7,7 @@ gives the same pixels as restoring all at once.
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from engine.imaging.bands import refuse_further_bands
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import Marks, meeting
 from engine.imaging.raster import rounded
@@ -39,6 +40,7 @@ class Restorer:
     """Keeps its work between calls, and restores again only what a change of marks can affect."""
 
     def __init__(self, wall: Wall, painter: Painter) -> None:
+        refuse_further_bands(wall)
         self.wall = wall
         self._survey = Survey(wall, painter)
         self._solver, self._grafter, self._shelf = Solver(self._survey), Grafter(), Shelf()

@@ -1,10 +1,12 @@
 """Where the networks run, and in what arithmetic."""
 
 import ctypes
+import logging
 import os
 import platform
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 
 import torch
@@ -13,17 +15,35 @@ from threadpoolctl import ThreadpoolController
 from engine.errors import InputError
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # glibc's malloc.h
+_metal = threading.RLock()  # torch crashes if two threads use MPS at once (pytorch/pytorch#197805)
 
 
 def best_device() -> torch.device:
     """CUDA or Apple's MPS where there is one, else the CPU. torchrun's processes share out GPUs."""
     if chosen := os.environ.get("INTONACO_DEVICE"):
-        return torch.device(chosen)
+        try:
+            return torch.device(chosen)
+        except RuntimeError as error:
+            raise InputError(f"INTONACO_DEVICE can be cpu, cuda or mps, not {chosen}.") from error
     if torch.cuda.is_available():
-        return torch.device(
-            "cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count()
-        )
+        index = int(os.environ.get("LOCAL_RANK", 0)) % max(torch.cuda.device_count(), 1)
+        return _if_it_works(torch.device("cuda", index))
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+@cache
+def _if_it_works(card: torch.device) -> torch.device:
+    """torch calls a card available even if it has no kernels for one so old."""
+    try:
+        ones = torch.ones(1, 1, 3, 3, device=card)
+        torch.conv2d(ones, ones).item()
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        logging.getLogger(__name__).warning(
+            "This torch cannot run on the GPU (%s), so the CPU is used.", cause
+        )
+        return torch.device("cpu")
+    return card
 
 
 def prefers_integers() -> bool:
@@ -58,10 +78,17 @@ def one_core() -> Iterator[None]:
 
 @contextmanager
 def gpu_memory(remedy: str = "Close other programs that use it") -> Iterator[None]:
-    """Says what to do when it runs out."""
+    """Goes round all work on the device. Says what to do when its memory runs out.
+
+    On MPS, threads take turns. So load a network before entering: another may be loading it.
+    """
     try:
-        yield
-    except torch.OutOfMemoryError as error:
+        with _metal if best_device().type == "mps" else nullcontext():
+            yield
+    except RuntimeError as error:
+        # MPS and some of CUDA's own libraries raise a plain RuntimeError.
+        if not isinstance(error, torch.OutOfMemoryError) and "out of memory" not in str(error):
+            raise
         raise InputError(
             f"The GPU is out of memory. {remedy}, or set INTONACO_DEVICE=cpu."
         ) from error

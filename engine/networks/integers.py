@@ -1,5 +1,9 @@
 """Convolution in 8-bit integers, which an x86 processor does at twice the speed or more."""
 
+import logging
+from collections.abc import Iterator
+from functools import cache
+
 import cv2
 import torch
 from torch import Tensor, nn
@@ -39,14 +43,45 @@ class IntegerConv(nn.Module):
 
 
 def use_integers(network: nn.Module) -> None:
-    """Swap the costly layers of a network whose norms are folded."""
-    for name, child in list(network.named_children()):
+    """Swap the costly layers of a network whose norms are folded, if this torch lets them work."""
+    swaps = list(_swaps(network))
+    if swaps and not _works(swaps[0][2]):
+        _say_floats_are_used()
+        return
+    for parent, name, layer, rectified in swaps:
+        setattr(parent, name, IntegerConv(layer, rectified))
+
+
+def _swaps(network: nn.Module) -> Iterator[tuple[nn.Module, str, nn.Conv2d, bool]]:
+    for name, child in network.named_children():
         layer = child.layer if isinstance(child, Conv) else child
         if isinstance(layer, nn.Conv2d) and _is_costly(layer):
             rectified = isinstance(child, Conv) and isinstance(child.activation, nn.ReLU)
-            setattr(network, name, IntegerConv(layer, rectified))
+            yield network, name, layer, rectified
         elif not isinstance(child, Scout):  # or a stroke could change fills far from it
-            use_integers(child)
+            yield from _swaps(child)
+
+
+@torch.inference_mode()
+def _works(layer: nn.Conv2d) -> bool:
+    """The operators are private to torch, so any release may drop or change them."""
+    features = torch.arange(layer.in_channels * 64.0).square().sin().view(1, -1, 8, 8)
+    plain = layer(features)
+    try:
+        errors = (
+            IntegerConv(layer, r)(features) - (plain.relu() if r else plain) for r in (False, True)
+        )
+        return all(error.norm() <= 0.1 * plain.norm() for error in errors)
+    except (AttributeError, RuntimeError, TypeError, ValueError):
+        return False
+
+
+@cache  # once
+def _say_floats_are_used() -> None:
+    logging.getLogger(__name__).warning(
+        "This torch's integer operators are missing or have changed, so floats are used: "
+        "fills are slower."
+    )
 
 
 def _is_costly(layer: nn.Conv2d) -> bool:

@@ -25,7 +25,7 @@ from engine.networks.catalogue import DEFAULT_MODEL
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Layer = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]{1,40}$")]
-Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+Coordinate = Annotated[float, Field(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]
 Spot = tuple[Coordinate, Coordinate]
 Radius = Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]

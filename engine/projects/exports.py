@@ -4,12 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from engine.imaging.formats import data_url, lossless_suffix
+from engine.imaging.formats import data_url
+from engine.imaging.reading import header
 from engine.imaging.writing import write_layer, write_mask, write_restored
 from engine.languages import Language
 from engine.progress import Progress, part_of, unwatched
 from engine.projects.archive import SUFFIX, write_archive
 from engine.projects.edits import Recolour
+from engine.projects.project import ORIGINAL
 from engine.projects.report import write_report
 from engine.projects.workbench import Workbench
 
@@ -26,9 +28,9 @@ def export(
     language: Language = "en",
     progress: Progress = unwatched,
 ) -> tuple[Path, list[str]]:
-    """Write the latest state. Return the path, and what its format could not hold."""
+    """Write the latest state. Return the path, and what it lacks of the original."""
     project, wall = bench.project, bench.project.wall
-    version, lossless = project.history.version, lossless_suffix(wall.image)
+    version, lossless = project.history.version, header(project.folder / ORIGINAL).lossless_suffix
     endings = {
         "restored": f"-restored{lossless}",
         "jpeg": "-restored.jpg",

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.errors import InputError
 from engine.imaging.marks import LOCKED
+from engine.limits import MAX_STEERS
 from engine.projects.edits import (
     Command,
     Configure,
@@ -17,7 +18,7 @@ from engine.projects.edits import (
     SourceArea,
     Withdraw,
 )
-from engine.projects.versions import MAX_STEERS, Step, Version
+from engine.projects.versions import Step, Version
 
 MAX_SPREAD = 256  # px, of all growth together
 

@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -14,10 +15,14 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 
 from engine.errors import InputError
 from engine.files import checksum, replacing
-from engine.imaging.wall import Wall, size_mismatch
+from engine.imaging.bands import refuse_further_bands
+from engine.imaging.reading import header
+from engine.imaging.wall import Wall
 from engine.projects.edits import Edit, Entry, Settings
 from engine.projects.history import History
 from engine.projects.versions import Version
+from engine.results import Result
+from engine.scratch import draft_beside
 
 FORMAT = 2  # 2 added kinds of edit, so a project of format 1 is read as it is
 MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"
@@ -39,8 +44,8 @@ class Manifest(Versioned):
 @contextmanager
 def building(folder: Path) -> Iterator[Path]:
     """Yield a draft folder that becomes `folder` only if the block succeeds."""
-    draft = folder.with_name(f".{secrets.token_hex(6)}.part")
-    draft.mkdir(parents=True)
+    draft = draft_beside(folder)
+    draft.mkdir()
     try:
         yield draft
         draft.rename(folder)
@@ -64,13 +69,14 @@ class Project:
         self.manifest = read_manifest(folder)
         self.history = History(Version(settings=self.manifest.settings))
         self._companions: dict[Companion, Wall] = {}
-        self._ids: set[str] = set()
+        self._ids: dict[str, None] = {}  # in order
         self._length = 0  # of the journal's whole lines
         self._catch_up()
 
     @staticmethod
     def create(folder: Path, picture: Path, simulated: bool = False) -> "Project":
         wall = Wall.open(picture)
+        refuse_further_bands(wall)
         with building(folder) as draft:
             with replacing(draft / ORIGINAL) as original:
                 shutil.copyfile(picture, original)
@@ -81,7 +87,7 @@ class Project:
                 path.write_text(manifest.model_dump_json(indent=2), "utf-8")
             (draft / JOURNAL).touch()
         project = Project(folder)
-        project.wall = Wall(wall.image, folder / ORIGINAL)
+        project.wall = replace(wall, path=folder / ORIGINAL)
         return project
 
     @cached_property
@@ -108,12 +114,17 @@ class Project:
                 os.fsync(journal.fileno())
             self._catch_up()
 
-    def refuse_original(self, output: Path) -> None:
-        """The user's own copy may lie anywhere, so it is known by its content."""
+    def result(self, job: str, archive: Path, output: Path, overwrite: bool) -> Result:
+        """A project stays the same input as it is edited, so it is known by its first edit.
+
+        The user's own copy of the original may lie anywhere, so it is known by its content.
+        """
         if output.is_file() and checksum(output) == self.manifest.sha256:
             raise InputError(
                 f"{output.name} is the original and is never overwritten; choose another name."
             )
+        origin = job, self.manifest.sha256, next(iter(self._ids), "")
+        return Result(output, origin, [archive], overwrite)
 
     def companion(self, role: Companion) -> Wall | None:
         if role not in self._companions and (self.folder / role).exists():
@@ -132,16 +143,15 @@ class Project:
 
     def _aligned(self, role: Companion, picture: Path) -> Wall:
         """An underlay may have another resolution, if it is framed like the wall."""
-        other, bounds = Wall.open(picture), self.wall.bounds
-        if other.bounds == bounds:
-            return other
-        across, down = bounds.width / other.bounds.width, bounds.height / other.bounds.height
-        if role == "reference":
-            raise size_mismatch(picture.name, other.bounds, bounds)
+        found, bounds = header(picture).bounds, self.wall.bounds
+        if found == bounds or role == "reference":
+            return Wall.open(picture, bounds)
+        across, down = bounds.width / found.width, bounds.height / found.height
         if abs(across / down - 1) > 0.01:
             raise InputError(f"{picture.name} does not have the picture's proportions.")
+        other = Wall.open(picture)
         resized = other.image.resize(across, vscale=down, kernel="linear")
-        return Wall(resized.embed(0, 0, bounds.width, bounds.height, extend="copy"))
+        return Wall(resized.embed(0, 0, bounds.width, bounds.height, extend="copy"), other.encoding)
 
     def _catch_up(self) -> None:
         """Read the journal's new lines. One that a crash cut short was never acknowledged."""
@@ -157,5 +167,5 @@ class Project:
                         f"Edit {len(self._ids) + 1} of the project is damaged, or past a limit."
                     ) from error
                 self.history = self.history.after(entry.edit)
-                self._ids.add(entry.id)
+                self._ids[entry.id] = None
                 self._length += len(line)

@@ -1,6 +1,5 @@
 """Practice projects, whose damage is painted on, so that their fills have true scores."""
 
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from engine.imaging.writing import write_restored
 from engine.projects.edits import FIRST_CLASS, Area
 from engine.projects.project import Project
 from engine.projects.versions import packed_tiles
+from engine.scratch import scratch_folder
 
 SHORTEST_SIDE, LONGEST_SIDE = 64, 2048
 
@@ -45,9 +45,11 @@ def _practice(folder: Path, name: str, intact: Wall, srgb: Pixels, damage: Mask)
     for tile in (tile & bounds for tile in bounds.tiles()):
         mask = damage[tile.within(bounds)]
         if mask.any():
-            values = colour.from_srgb(srgb[tile.within(bounds)][mask].astype(np.float32))
-            tiles[tile] = FilledTile(shelf, mask, rounded(values, colour.dtype))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            paint = colour.from_srgb(srgb[tile.within(bounds)][mask].astype(np.float32))
+            values = intact.read(tile)[mask]  # with its alpha, which is to stay as it is
+            values[:, : colour.channels] = rounded(paint, colour.dtype)
+            tiles[tile] = FilledTile(shelf, mask, values)
+    with scratch_folder() as scratch:
         picture, reference = Path(scratch, name), Path(scratch, "intact", name)
         write_restored(Fill(intact, tiles), picture)
         write_restored(Fill(intact, {}), reference)

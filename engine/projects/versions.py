@@ -8,6 +8,7 @@ from engine.imaging.marks import ACCEPTED, PROPOSED, REVERTED, Growth, Mark, Mar
 from engine.imaging.outlines import Bitmap, Lasso, Outline, Stroke
 from engine.imaging.rects import TILE, Rect
 from engine.imaging.steering import Guide, Recolouring, Source
+from engine.limits import MAX_STEERS
 from engine.projects.edits import (
     Area,
     Brush,
@@ -22,7 +23,6 @@ from engine.projects.edits import (
     Steer,
 )
 
-MAX_STEERS = 500
 EVERYWHERE = Lasso(((-1e9, -1e9), (1e9, -1e9), (1e9, 1e9), (-1e9, 1e9)))
 
 

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-import numpy as np
-
+from engine.arguments import checked
+from engine.forks import fork_safe
+from engine.imaging.arrays import Picture
+from engine.imaging.destinations import destination
 from engine.imaging.fill import Fill
-from engine.imaging.formats import destination
 from engine.imaging.rects import Pixels
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
 from engine.networks.catalogue import variant
 from engine.progress import Progress, unwatched
+from engine.results import Result
 
 
 def _completed(ruin: Wall, model: str | Path) -> Fill:
@@ -20,24 +22,28 @@ def _completed(ruin: Wall, model: str | Path) -> Fill:
     return reconstruction_of(ruin, model).over(ruin)
 
 
+@checked
+@fork_safe
 def reconstruct(
-    image: Pixels, activation: str | None = None, *, model: str | Path = "temples"
+    image: Picture, activation: str | None = None, *, model: str | Path = "temples"
 ) -> Pixels:
     """A copy of `image` (H×W×3 RGB, uint8 or uint16), with what the temple has lost added."""
-    image = np.asarray(image)
-    ruin = Wall.from_array(image)
-    return _completed(ruin, variant(model, activation)).read(ruin.bounds).reshape(image.shape)
+    return _completed(Wall.from_array(image), variant(model, activation)).like(image)
 
 
+@checked
+@fork_safe
 def reconstruct_file(
     picture: str | Path,
     output: str | Path | None = None,
     activation: str | None = None,
     *,
     model: str | Path = "temples",
+    overwrite: bool = False,
     progress: Progress = unwatched,
 ) -> tuple[Path, list[str]]:
-    """Return the path written, and what its format could not hold."""
-    model, ruin = variant(model, activation), Wall.open(Path(picture))
-    output = destination(ruin, output, "reconstructed")
-    return output, write_restored(_completed(ruin, model), output, progress)
+    """Return the path written, and what it lacks of the original."""
+    model, picture = variant(model, activation), Path(picture)
+    path = destination(picture, output, "reconstructed")
+    with Result(path, ("reconstructed", picture), overwrite=overwrite).writing() as draft:
+        return path, write_restored(_completed(Wall.open(picture), model), draft, progress)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import torch
 
+from engine.imaging.bands import refuse_further_bands
 from engine.imaging.fill import Fill, FilledTile, Shelf
 from engine.imaging.marks import LOCKED, Marks
 from engine.imaging.provenance import Method, Provenance
@@ -38,6 +39,7 @@ class Reconstruction:
 
     def over(self, wall: Wall, frame: Rect | None = None, kept: Marks | None = None) -> Fill:
         """`frame` is the part of `wall` that was reconstructed. What `kept` locks stays."""
+        refuse_further_bands(wall)
         frame, kept = frame or wall.bounds, kept or Marks()
         colour, shelf = wall.colour, Shelf()
         scales = np.divide(self.layer.shape[:2], frame.shape)[::-1]

@@ -1,6 +1,5 @@
 """A project while it is open in a browser."""
 
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from engine.progress import Progress
 from engine.projects.project import Project
 from engine.projects.versions import Version
 from engine.projects.workbench import Workbench
+from engine.scratch import scratch_folder
 from studio.canvas.tiles import Tags
 
 
@@ -34,7 +34,7 @@ class Desk:
 
     def __init__(self, project: Project) -> None:
         self.project, self.bench = project, Workbench(project)
-        self.downloads = tempfile.TemporaryDirectory(prefix="intonaco-", ignore_cleanup_errors=True)
+        self.downloads = scratch_folder()
         original = self.bench.original
         self.shown = Shown(Version(), original, original)
         self.compared = original  # the picture beside it

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
+from engine.scratch import scratch_folder
+
 
 def download(name: str, write: Callable[[Path], object]) -> FileResponse:
-    scratch = TemporaryDirectory(prefix="intonaco-", ignore_cleanup_errors=True)
+    scratch = scratch_folder()
     path = Path(scratch.name, name)
     write(path)
     headers = {"Cache-Control": "no-store"}

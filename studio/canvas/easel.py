@@ -9,10 +9,15 @@ from typing import Any
 from engine.caching import Recent
 from engine.errors import InputError
 from engine.imaging.fill import Fill
+from engine.imaging.formats import FORMATS
+from engine.imaging.metadata.carrying import carried
+from engine.imaging.omissions import listed
 from engine.imaging.pyramid import Pyramid, top_level
+from engine.imaging.reading import header
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.projects.study import Framing, Study, Subject
+from engine.scratch import scratch_folder
 from studio.canvas.tiles import Tags
 
 
@@ -20,11 +25,12 @@ class Easel:
     def __init__(self, study: Study, original: TemporaryDirectory[str] | None = None) -> None:
         """`original` holds the uploaded file, whose metadata an export needs."""
         self.id, self.study, self.original = secrets.token_hex(16), study, original
-        self.stem = Path(study.subject.name).stem
+        self.stem, ruin = Path(study.subject.name).stem, study.subject.ruin
+        self.suffix = header(ruin.path).lossless_suffix if ruin.path else ".png"
 
     @staticmethod
     def of_file(upload: Path) -> "Easel":
-        original = TemporaryDirectory(prefix="intonaco-", ignore_cleanup_errors=True)
+        original = scratch_folder()
         ruin = Wall.open(Path(shutil.move(upload, original.name)))
         return Easel(Study(Subject(upload.name, ruin), Framing()), original)
 
@@ -53,6 +59,7 @@ class Easel:
             "blind": study.blind,
             "panels": list(study.panels),
             "reconstructions": list(study.results),
+            "lost": listed(carried(study.subject.ruin, FORMATS[self.suffix]).lost),
             "figures": {} if study.blind else figures,
         }
 

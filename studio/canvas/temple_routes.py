@@ -7,7 +7,6 @@ from pydantic import Field
 
 from engine.datasets.doric.order import PLANS, Plan
 from engine.evaluation.ratings import CRITERIA, Opinion, Rater, RatingBook, rankings
-from engine.imaging.formats import lossless_suffix
 from engine.imaging.writing import write_restored
 from engine.networks.activations import curve
 from engine.networks.blueprints import ACTIVATIONS
@@ -97,8 +96,7 @@ def sheet(easel: OpenEasel) -> Response:
 @router.get("/studies/{study}/picture", dependencies=[WORKS])
 def picture(easel: OpenEasel, panel: str) -> Response:
     fill = easel.panel(panel)
-    suffix = lossless_suffix(fill.wall.image) if easel.original else ".png"
-    return download(f"{easel.stem}-{panel}{suffix}", lambda path: write_restored(fill, path))
+    return download(f"{easel.stem}-{panel}{easel.suffix}", lambda path: write_restored(fill, path))
 
 
 @router.post("/studies/{study}/rating", dependencies=[STORES])

@@ -1,6 +1,5 @@
 """Files from the browser. They bypass Gradio's cache, which anyone with the URL can read."""
 
-import tempfile
 from collections.abc import AsyncIterator
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from engine.errors import InputError
+from engine.scratch import scratch_folder
 
 LONGEST_NAME = 230  # bytes; an export adds an ending
 
@@ -19,7 +19,7 @@ async def _received(request: Request, name: str) -> AsyncIterator[Path]:
         raise InputError("The file has no name.")
     if len(name.encode()) > LONGEST_NAME:
         raise InputError("The file's name is too long; shorten it.")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         path = Path(scratch, name)
         with path.open("wb") as file:
             async for chunk in request.stream():

@@ -1,5 +1,6 @@
 """The `intonaco` command. Commands import the engine when they run, so that `--help` is instant."""
 
+import io
 import sys
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from engine.errors import InputError
 from studio.cli import detect, evaluate, models, projects, restore, serve, temples, train
 from studio.cli.console import complain
+from studio.signals import on_termination
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve.serve)
@@ -29,6 +31,12 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows redirects in a code page of 256 letters
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+    on_termination(lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="intonaco")
     except (InputError, OSError) as error:

@@ -9,7 +9,7 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
-from engine.errors import MostlyDamageError
+from engine.errors import ExistingFileError, MostlyDamageError
 from engine.progress import Progress
 
 
@@ -17,6 +17,8 @@ def complain(error: Exception) -> None:
     message = str(error)
     if isinstance(error, MostlyDamageError):
         message += ": add --invert-mask if black is damage, or --allow-large-mask if it is right."
+    if isinstance(error, ExistingFileError):
+        message = error.advising("add --overwrite")
     typer.echo(message, err=True)
 
 

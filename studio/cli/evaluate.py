@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InputError
-from engine.imaging.folders import Pairing
+from engine.imaging.folders import Pairing, name_the_rest
 from engine.networks.catalogue import MURAL_MODELS, TEMPLE_MODELS, weights_of
+from engine.results import Result
 from studio.cli.console import announce, complain, print_table, progress_bar
-from studio.cli.restore import InvertMask
+from studio.cli.options import InvertMask, Overwrite
 
 if TYPE_CHECKING:
     from engine.evaluation.lpips import Lpips
@@ -24,7 +25,7 @@ app = typer.Typer(help="Score models where the truth is known.", no_args_is_help
 def murals(
     pictures: Annotated[Path, typer.Argument(help="A folder of intact pictures.")],
     masks: Annotated[
-        Path, typer.Option("--mask", "--masks", help="A folder of masks of the same stems.")
+        Path, typer.Option("--mask", "--masks", help="A folder of masks, named NAME or NAME_mask.")
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A folder for the contact sheet.")
@@ -32,11 +33,17 @@ def murals(
     model: Models = None,
     invert_mask: InvertMask = False,
     lpips: WithLpips = True,
+    overwrite: Overwrite = False,
 ) -> None:
     """Hide the masked pixels, restore them, and print scores by model and damage share."""
     pairing, models = Pairing(pictures, masks), model or list(MURAL_MODELS)
     for name in models:
         weights_of(name)  # an unknown model is refused before any work
+    sheet = Result(
+        output / "contact-sheet.png", ("scores", *pairing.pictures), pairing.masks, overwrite
+    )
+    sheet.check()
+    name_the_rest(pictures, complain, [*pairing.pictures, *pairing.masks, masks, output])
 
     from engine.evaluation.table import score_case, summary, write_contact_sheet
 
@@ -45,16 +52,16 @@ def murals(
         for done, picture in enumerate(pairing.pictures):
             progress(done / len(pairing.pictures))
             try:
-                cases.append(
-                    score_case(picture, pairing.mask_of(picture), models, perceptual, invert_mask)
-                )
+                for mask in pairing.masks_of(picture).values():
+                    cases.append(score_case(picture, mask, models, perceptual, invert_mask))
             except InputError as error:
                 complain(error)
     if not cases:
         raise InputError(f"No picture in {pictures} could be scored.")
     print_table(summary(cases))
-    write_contact_sheet(cases, output / "contact-sheet.png")
-    announce(output / "contact-sheet.png")
+    with sheet.writing() as draft:
+        write_contact_sheet(cases, draft)
+    announce(sheet.path)
 
 
 @app.command()
@@ -65,16 +72,19 @@ def temples(
     ] = Path("evaluation"),
     model: Models = None,
     lpips: WithLpips = True,
+    overwrite: Overwrite = False,
 ) -> None:
     """Reconstruct every ruin, and print the temple paper's tables 2 to 5."""
-    from engine.evaluation.temple_tables import evaluate_temples
+    from engine.datasets.views import views_in
+    from engine.evaluation.temple_tables import evaluate_temples, table_results
 
+    table_results(views_in(renders, lambda _: None), output, overwrite)  # refused before any work
     with progress_bar("Scoring") as progress:
         tables = evaluate_temples(
             renders, model or TEMPLE_MODELS, _perceptual(lpips), complain, progress
         )
     typer.echo(tables.markdown())
-    for path in tables.write(output):
+    for path in tables.write(output, overwrite):
         announce(path)
 
 

@@ -1,14 +1,13 @@
 """Working through a folder of pictures, alone or among torchrun's processes."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
-import typer
-
 from engine.errors import InputError
-from engine.imaging.folders import Pairing, by_stem, pictures_in, refuse_namesakes
+from engine.imaging.folders import Pairing, by_stem, name_the_rest, pictures_in, refuse_namesakes
+from engine.results import input_in_the_way
 from studio.cli.console import complain
 
 
@@ -18,10 +17,8 @@ def for_each_picture(
     work: Callable[..., None],
     masks: Path | None = None,
     suffix: str | None = None,
-    again: bool = True,
 ) -> None:
     """Call `work` with each picture, its mask if there are `masks`, and the path of its result."""
-    from engine.imaging.formats import lossless_suffix
     from engine.imaging.reading import header
 
     if results is None:
@@ -32,16 +29,21 @@ def for_each_picture(
             f"{results} holds the inputs, which are never overwritten; choose another folder."
         )
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+    inputs = {path.resolve() for path in (*pictures, *(pairing.masks if pairing else ()))}
+    if rank == 0:
+        name_the_rest(folder, complain, [*inputs, results, masks or folder])
     share, namesakes, failures = pictures[rank::processes], by_stem(pictures), 0
     for picture in share:
         try:
             refuse_namesakes(namesakes[picture.stem.casefold()])
-            inputs = [picture, pairing.mask_of(picture)] if pairing else [picture]
-            result = results / (picture.stem + (suffix or lossless_suffix(header(picture))))
-            if not again and _is_newer(result, inputs):
-                typer.echo(f"Skipped {picture.name}: {result} is finished (--again redoes it).")
-            else:
-                work(*inputs, result)
+            masks_by_stem = pairing.masks_of(picture) if pairing else {picture.stem: None}
+            for stem, mask in masks_by_stem.items():
+                if stem != picture.stem:  # a numbered result must not take another's name
+                    refuse_namesakes([picture, *namesakes[stem.casefold()]])
+                result = results / (stem + (suffix or header(picture).lossless_suffix))
+                if result.resolve() in inputs:  # through a link
+                    raise input_in_the_way(result)
+                work(*filter(None, (picture, mask)), result)
         except (InputError, OSError) as error:
             complain(error)
             failures += 1
@@ -49,11 +51,6 @@ def for_each_picture(
         _wait_for_the_others()
     if failures:
         raise InputError(f"{failures} of {len(share)} pictures could not be done.")
-
-
-def _is_newer(result: Path, inputs: Sequence[Path]) -> bool:
-    changed = max(path.stat().st_mtime_ns for path in inputs)
-    return result.exists() and result.stat().st_mtime_ns >= changed
 
 
 def _wait_for_the_others() -> None:

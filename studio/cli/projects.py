@@ -1,6 +1,5 @@
 """Commands that work from a project file."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,9 @@ import typer
 from engine.errors import InputError
 from engine.languages import Language
 from engine.progress import part_of
+from engine.scratch import scratch_folder
 from studio.cli.console import announce, progress_bar
+from studio.cli.options import Overwrite
 
 if TYPE_CHECKING:
     from engine.projects.versions import Version
@@ -29,7 +30,7 @@ def _opened(path: Path, alternative: str | None) -> Iterator[tuple["Workbench", 
     from engine.projects.archive import read_archive
     from engine.projects.workbench import Workbench
 
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         project = read_archive(path, Path(scratch, "project"))
         history = project.history
         yield (
@@ -38,16 +39,21 @@ def _opened(path: Path, alternative: str | None) -> Iterator[tuple["Workbench", 
         )
 
 
-def replay(project: ProjectFile, output: Output, alternative: Alternative = None) -> None:
+def replay(
+    project: ProjectFile,
+    output: Output,
+    alternative: Alternative = None,
+    overwrite: Overwrite = False,
+) -> None:
     """Restore a wall from its project file alone."""
-    from engine.imaging.formats import check_destination
+    from engine.imaging.formats import format_of
     from engine.imaging.writing import write_restored
 
     with _opened(project, alternative) as (bench, version), progress_bar(project.name) as progress:
-        check_destination(output, bench.project.wall.bounds, [project])
-        bench.project.refuse_original(output)
-        fill = bench.fill(version, part_of(progress, 0, 0.8))
-        lost = write_restored(fill, output, part_of(progress, 0.8, 1))
+        format_of(output, bench.project.wall.bounds)
+        with bench.project.result("replay", project, output, overwrite).writing() as draft:
+            fill = bench.fill(version, part_of(progress, 0, 0.8))
+            lost = write_restored(fill, draft, part_of(progress, 0.8, 1))
     announce(output, lost)
 
 
@@ -58,6 +64,7 @@ def report(
     ] = None,
     language: Language = "en",
     alternative: Alternative = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a project's printable report, as one HTML file."""
     output = output or project.with_name(f"{project.stem}-report.html")
@@ -66,6 +73,10 @@ def report(
 
     from engine.projects.report import write_report
 
-    with _opened(project, alternative) as (bench, version), progress_bar(project.name) as progress:
-        write_report(bench, version, language, output, progress)
+    with (
+        _opened(project, alternative) as (bench, version),
+        progress_bar(project.name) as progress,
+        bench.project.result("report", project, output, overwrite).writing() as draft,
+    ):
+        write_report(bench, version, language, draft, progress)
     announce(output)

@@ -10,14 +10,13 @@ from engine.networks.blueprints import Activation
 from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, variant, weights_of
 from studio.cli.console import announce, progress_bar
 from studio.cli.folders import for_each_picture
-
-InvertMask = Annotated[bool, typer.Option("--invert-mask", help="Black is damage.")]
+from studio.cli.options import InvertMask, Overwrite
 
 
 def restore(
     picture: Annotated[Path, typer.Argument(help="A picture, or a folder of them.")],
     mask: Annotated[
-        Path, typer.Option(help="White is damage. For a folder, masks of the same stems.")
+        Path, typer.Option(help="White is damage. For a folder, masks named NAME or NAME_mask.")
     ],
     output: Annotated[
         Path | None,
@@ -44,28 +43,26 @@ def restore(
     again: Annotated[
         bool, typer.Option("--again", help="In a folder, redo finished pictures.")
     ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Fill the masked damage. No other pixel changes."""
-    from engine.murals.api import restore_file
+    from engine.murals.api import Restoration
 
     chosen = at_quality(variant(model, activation), quality)
     weights_of(chosen)  # an unknown model is refused before any work
+    restoration = Restoration(chosen, finish, invert_mask, allow_large_mask, overwrite)
+    skips_finished = picture.is_dir() and not again
 
     def restore_one(picture: Path, mask: Path, output: Path | None) -> None:
+        result = restoration.result(picture, mask, output)
+        if skips_finished and result.is_finished:
+            typer.echo(f"Skipped {picture.name}: {result.path} is finished (--again redoes it).")
+            return
         with progress_bar(picture.name) as progress:
-            written = restore_file(
-                picture,
-                mask,
-                output,
-                chosen,
-                finish=finish,
-                invert_mask=invert_mask,
-                allow_large_mask=allow_large_mask,
-                progress=progress,
-            )
-        announce(*written)
+            lost = restoration.write(picture, mask, result, progress)
+        announce(result.path, lost)
 
     if picture.is_dir():
-        for_each_picture(picture, output, restore_one, masks=mask, again=again)
+        for_each_picture(picture, output, restore_one, masks=mask)
     else:
         restore_one(picture, mask, output)

@@ -10,6 +10,7 @@ from engine.networks.blueprints import Activation
 from engine.networks.catalogue import variant, weights_of
 from studio.cli.console import announce, progress_bar
 from studio.cli.folders import for_each_picture
+from studio.cli.options import Overwrite
 
 
 def reconstruct(
@@ -24,6 +25,7 @@ def reconstruct(
     ] = None,
     activation: Annotated[Activation | None, typer.Option(help="relu by default.")] = None,
     model: Annotated[str, typer.Option(help="Or weights from `intonaco train`.")] = "temples",
+    overwrite: Overwrite = False,
 ) -> None:
     """Add what a Doric temple has lost. The result is a hypothesis."""
     from engine.temples.api import reconstruct_file
@@ -32,7 +34,9 @@ def reconstruct(
 
     def reconstruct_one(ruin: Path, output: Path | None) -> None:
         with progress_bar(ruin.name) as progress:
-            written = reconstruct_file(ruin, output, activation, model=model, progress=progress)
+            written = reconstruct_file(
+                ruin, output, activation, model=model, overwrite=overwrite, progress=progress
+            )
         announce(*written)
 
     if ruin.is_dir():
@@ -50,6 +54,7 @@ def render_temples(
     plan: Annotated[
         list[str] | None, typer.Option(help="Repeat it for several; all by default.")
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Render Doric temples, complete and at three degrees of ruin."""
     from engine.datasets.doric import folders
@@ -58,8 +63,8 @@ def render_temples(
     plans = [each for each in PLANS if each in (plan or PLANS)]
     if set(plan or ()) - set(plans):
         raise InputError(f"The plans are {', '.join(PLANS)}.")
-    if folder.is_file():
-        raise InputError(f"{folder} is a file; name a folder.")
     with progress_bar("Rendering") as progress:
-        folders.render_temples(folder, temples, views, size, seed, plans, progress)
+        folders.render_temples(
+            folder, temples, views, size, seed, plans, progress, overwrite=overwrite
+        )
     announce(folder)

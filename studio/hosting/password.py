@@ -3,18 +3,25 @@
 import asyncio
 import hashlib
 import hmac
+from typing import get_args
 from urllib.parse import parse_qs
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from engine.languages import Language, translate
+
 HEADER, COOKIE = "x-intonaco-password", "intonaco-pass"
 SECONDS_A_GUESS, LONGEST_FORM = 0.5, 4096
+# Older Safari keeps no cookie in another site's frame, so there the form would only come back.
 FORM = """<!doctype html><meta name="viewport" content="width=device-width"><title>Intonaco</title>
 <form method="post" style="margin: 30vh auto; width: 16em; display: grid; gap: 8px">
-<b>Intonaco</b><label>Password <input name="password" type="password" autofocus></label>
-<button>Enter</button>{}</form>"""
+<b>Intonaco</b><label>{0} <input name="password" type="password" autofocus></label>
+<button>{1}</button>{3}<a href="" target="_blank" rel="noopener">{2}</a></form>
+<script>document.links[0].hidden = top === self</script>"""
+WORDS = "Password", "Enter", "If this form comes back, open the studio in its own tab."
+WRONG = "That is not the password."
 
 
 class Password:
@@ -46,10 +53,10 @@ class Password:
             request.method != "POST"
             or not 0 < int(request.headers.get("content-length", 0)) < LONGEST_FORM
         ):
-            return HTMLResponse(FORM.format(""), 401)
+            return _form(request)
         form = parse_qs((await request.body()).decode(errors="replace"))
         if not await self._is_right(form.get("password", [""])[0]):
-            return HTMLResponse(FORM.format("That is not the password."), 401)
+            return _form(request, WRONG)
         welcome = RedirectResponse(".", 303)
         # A Space is shown in a frame on another site, where only a partitioned cookie is sent.
         secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
@@ -63,6 +70,12 @@ class Password:
             if not (right := _same(guess, self._password)):
                 await asyncio.sleep(SECONDS_A_GUESS)
             return right
+
+
+def _form(request: Request, notice: str = "") -> Response:
+    asked = (tag.strip()[:2] for tag in request.headers.get("accept-language", "").split(","))
+    language: Language = next((each for code in asked for each in get_args(Language) if each == code), "en")
+    return HTMLResponse(FORM.format(*(translate(language, t) for t in (*WORDS, notice))), 401)
 
 
 def _same(first: str, second: str) -> bool:

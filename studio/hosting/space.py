@@ -67,6 +67,8 @@ def publish_space(
             private=not public,
             exist_ok=True,
         )
+        if hardware:  # a Space that was there already has kept what it had
+            api.request_space_hardware(url.repo_id, hardware)
         if password:
             api.add_space_secret(url.repo_id, "INTONACO_PASSWORD", password)
         api.create_commit(

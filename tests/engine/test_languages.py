@@ -8,17 +8,19 @@ import pytest
 
 from engine.datasets.doric.order import PLANS
 from engine.evaluation.ratings import CRITERIA
+from engine.imaging.omissions import Omission
 from engine.languages import catalogue
 from engine.murals.finish_names import FINISHES
 from engine.networks.catalogue import MURAL_MODELS, OWN
 from engine.projects.edits import STARTING_CLASSES
+from studio.hosting.password import WORDS, WRONG
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "studio/canvas/static"
 UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文", *"0123"}
 SHOWN_IN_THE_STUDIO = [
-    "engine/imaging/masks.py",
-    "engine/imaging/reading.py",
+    *(f"engine/imaging/{n}.py" for n in ("bands", "headers", "kinds", "masks", "reading", "tiffs")),
+    "engine/imaging/wall.py",
     "engine/murals/cracks.py",
     "engine/murals/recolouring.py",
     "engine/murals/steers.py",
@@ -67,6 +69,9 @@ def english():
         *PLANS,
         *CRITERIA,
         OWN,
+        *Omission,
+        *WORDS,
+        WRONG,
         *MURAL_MODELS.values(),
         *(each.name for each in STARTING_CLASSES),
     ]

@@ -5,7 +5,7 @@ import { assess } from "./assessment.js";
 import { $, all, element } from "./dom.js";
 import { language, t } from "./language.js";
 import { open } from "./library.js";
-import { ask, notify } from "./messages.js";
+import { ask, notify, notifyLost } from "./messages.js";
 import { restore } from "./restoring.js";
 import { announce, on, projectPath, save, session, settled, working } from "./session.js";
 import { layer } from "./tools.js";
@@ -62,7 +62,7 @@ async function download(kind) {
   const path = projectPath();
   const { name, lost } = await working(t("Exporting"), request("POST", `${path}/exports/${kind}`, { query: { language } }));
   element("a", { href: address(`${path}/download`, { name }), download: name }).click();
-  notify(lost.length ? t("This format could not keep: {0}.", lost.map((each) => t(each)).join(", ")) : "");
+  notifyLost(lost);
 }
 
 export function setUpFiles() {

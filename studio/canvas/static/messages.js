@@ -8,6 +8,9 @@ export function notify(text) {
   $("#notice").hidden = !text;
 }
 
+/** What an export lacks of its original. */
+export const notifyLost = (lost) => notify(lost.length ? t("The result could not keep: {0}.", lost.map((each) => t(each)).join(", ")) : "");
+
 /** Resolves to the key of the chosen answer, or to "" if the question is dismissed. */
 export function ask(question, answers, withNumber = false) {
   const dialog = $("#question");

@@ -6,7 +6,7 @@ import { $, all, button, element, press } from "./dom.js";
 import { Gallery } from "./gallery.js";
 import { t } from "./language.js";
 import { latLngs, setUpWipe } from "./maps.js";
-import { ask, notify } from "./messages.js";
+import { ask, notify, notifyLost } from "./messages.js";
 import { working } from "./session.js";
 import { Tiles } from "./tiles.js";
 
@@ -63,7 +63,11 @@ function cell(panel) {
   if (panel === "ruin" && framing(study.steps).kept.length) layers.push(tiles("kept", {}, { zIndex: 3, opacity: 0.6 }));
   if (framing(study.steps).crop) layers.push(L.rectangle(latLngs([[left, top], [right, bottom]]), { color: "#fff", weight: 1, fill: false, interactive: false }));
   if (!figures[panel]) return { title: titleOf(panel), layers };
-  const action = button("↓", () => download(studyPath("/picture"), { panel }), { ariaLabel: t("Download"), title: t("Download") });
+  const save = () => {
+    download(studyPath("/picture"), { panel });
+    notifyLost(study.state.lost);
+  };
+  const action = button("↓", save, { ariaLabel: t("Download"), title: t("Download") });
   return { title: panel, note: note(figures[panel]), action, layers };
 }
 

@@ -1,0 +1,30 @@
+"""A TIFF's spare channels: an editor's saved selections, or further bands of the picture."""
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.imaging.metadata import photoshop, tiff
+from engine.imaging.pipelines import histogram
+from engine.imaging.wall import Wall
+
+FEW_LEVELS = 8
+MOST_HALFTONES = 0.25  # share of a selection that is neither of its two commonest levels
+
+
+def refuse_further_bands(wall: Wall) -> None:
+    """Only the paint is filled, so the damage would stay in a band such as infrared."""
+    spares = wall.image.bandsplit()[wall.colour.channels + wall.has_alpha :]
+    if not (spares and wall.path):
+        return
+    with wall.path.open("rb") as file:
+        if any(each.number in photoshop.CHANNEL_NAMES for each in tiff.read(file).resources):
+            return
+    for counts in (np.sort(histogram(band)) for band in spares):
+        if (
+            np.count_nonzero(counts) > FEW_LEVELS
+            and counts[:-2].sum() > MOST_HALFTONES * counts.sum()
+        ):
+            raise InputError(
+                f"The picture has {wall.image.bands} bands, of which only {wall.colour.channels} "
+                "would be filled; save it as RGB, or each band as a grey picture."
+            )

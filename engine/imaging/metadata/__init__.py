@@ -1,0 +1,1 @@
+"""What a file says about its picture: read from each format, and written into any other."""

@@ -1,0 +1,54 @@
+"""Running libvips' pipelines so that they can be watched and stopped."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+import pyvips
+
+from engine.imaging.rects import Pixels, Rect
+from engine.progress import Progress, unwatched
+
+SECONDS_BETWEEN_REPORTS = 0.1
+
+pyvips.cache_set_max(0)  # cached operations would hold every picture's scratch file open
+
+
+def run(
+    image: pyvips.Image, sink: Callable[[pyvips.Image], object], progress: Progress = unwatched
+) -> None:
+    """Call `sink`, which evaluates the image, in another thread.
+
+    In this one, Ctrl-C would be raised inside one of libvips' callbacks, and go no further.
+    """
+    image, stop, done = image.copy(), threading.Event(), 0.0
+
+    def watch(running: pyvips.Image, state: Any) -> None:
+        nonlocal done
+        done = state.percent / 100
+        if stop.is_set():
+            running.set_kill(True)
+
+    image.set_progress(True)
+    image.signal_connect("eval", watch)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            work = pool.submit(sink, image)
+            while wait([work], SECONDS_BETWEEN_REPORTS).not_done:
+                progress(done)
+        finally:
+            stop.set()
+    work.result()
+    progress(1)
+
+
+def crop(image: pyvips.Image, rect: Rect) -> Pixels:
+    data = pyvips.Region.new(image).fetch(rect.left, rect.top, rect.width, rect.height)
+    dtype = np.uint8 if image.format == "uchar" else np.uint16
+    return np.frombuffer(data, dtype).reshape(*rect.shape, image.bands)
+
+
+def histogram(band: pyvips.Image) -> Pixels:
+    return np.asarray(band.hist_find(), np.int64).ravel()

@@ -1,0 +1,88 @@
+"""The rule on overwriting, for every command and function that writes a result.
+
+An existing file is replaced only if it is Intonaco's own untouched result from the same input,
+or if the user says so. An input never is.
+"""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from engine import __version__
+from engine.errors import ExistingFileError, InputError
+from engine.files import checksum, move_into_place
+from engine.receipts import Receipt, add_receipt, holder_of, read_receipt
+from engine.scratch import scratch_folder
+
+
+@dataclass(frozen=True)
+class Result:
+    """A file to be written. In `origin` and `settings`, a Path stands for its file's content."""
+
+    path: Path
+    origin: Sequence[Path | str]  # the job's name, and the input that it works on
+    settings: Sequence[object] = ()  # all else that shapes the result, such as a mask
+    overwrite: bool = False
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it is there already, just as this run would write it."""
+        return self._existing == self._receipt
+
+    def check(self) -> None:
+        """Refuse, before any work is done, a path that cannot or must not be written."""
+        if self.path.is_dir():
+            raise InputError(f"{self.path} is a folder; name a file to write.")
+        if self.path.exists():
+            inputs = [each for each in (*self.origin, *self.settings) if isinstance(each, Path)]
+            if any(each.exists() and self.path.samefile(each) for each in inputs):
+                raise input_in_the_way(self.path)
+            if not self.path.stat().st_mode & stat.S_IWUSR:
+                raise InputError(f"{self.path.name} is read-only; choose another name.")
+        self._refuse_other(self._existing)
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        """Yield a draft of the same name, which takes the file's place if the block succeeds."""
+        self.check()
+        receipt = self._receipt  # of the inputs as they are now, which is when they are read
+        with scratch_folder(self.path.parent) as folder:
+            draft = Path(folder, self.path.name)
+            yield draft
+            add_receipt(draft, receipt)
+            self._refuse_other(read_receipt(self.path))  # it may have been saved in the meantime
+            for source, target in {
+                draft: self.path,
+                holder_of(draft): holder_of(self.path),
+            }.items():
+                move_into_place(source, target)
+
+    @cached_property
+    def _receipt(self) -> Receipt:
+        return Receipt(_digest(self.origin), _digest([__version__, *self.settings]))
+
+    @cached_property
+    def _existing(self) -> Receipt | None:
+        return read_receipt(self.path)
+
+    def _refuse_other(self, existing: Receipt | None) -> None:
+        if self.overwrite or not os.path.lexists(self.path):
+            return
+        if existing is None:
+            raise ExistingFileError(f"{self.path} exists, and is not an untouched result of ours")
+        if existing.origin != self._receipt.origin:
+            raise ExistingFileError(f"{self.path} is the result of another input or command")
+
+
+def input_in_the_way(path: Path) -> InputError:
+    return InputError(f"{path.name} is an input and is never overwritten; choose another name.")
+
+
+def _digest(parts: Iterable[object]) -> str:
+    texts = [checksum(part) if isinstance(part, Path) else str(part) for part in parts]
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:32]

@@ -1,0 +1,46 @@
+"""Scratch files and folders. Each is named after its process, so that leftovers can be swept."""
+
+import os
+import re
+import secrets
+import shutil
+import socket
+import tempfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+PREFIX = f".intonaco-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
+SUFFIX = ".part"
+
+
+def scratch_prefix(folder: Path) -> str:
+    """How this process's scratch names begin. What killed ones left in `folder` is removed."""
+    for path in folder.glob(f"{PREFIX}*"):
+        owner = re.match(r"(\d{1,9})-", path.name.removeprefix(PREFIX))
+        if owner and not _is_running(int(owner[1])):
+            with suppress(OSError):  # it is another user's, or another sweep was quicker
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+    return f"{PREFIX}{os.getpid()}-"
+
+
+def draft_beside(path: Path) -> Path:
+    """An unused name in the same folder, from which a rename to `path` is atomic."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(scratch_prefix(path.parent) + secrets.token_hex(4) + SUFFIX)
+
+
+def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
+    """In the system's temporary folder, unless `parent` names another."""
+    parent = parent or Path(tempfile.gettempdir())
+    parent.mkdir(parents=True, exist_ok=True)
+    prefix = scratch_prefix(parent)
+    return tempfile.TemporaryDirectory(SUFFIX, prefix, parent, ignore_cleanup_errors=True)
+
+
+def _is_running(process: int) -> bool:
+    if process == os.getpid():
+        return True
+    import psutil  # seldom needed, and `--help` should not wait for it
+
+    return psutil.pid_exists(process)
