@@ -1,6 +1,7 @@
 """Being told to stop."""
 
 import signal
+import sys
 from collections.abc import Callable
 from types import FrameType
 
@@ -11,3 +12,9 @@ def on_termination(handler: Callable[[int, FrameType | None], object]) -> None:
         # Under nohup, SIGHUP is ignored and must stay so. Windows has none.
         if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, handler)
+
+
+def exit_tidily(number: int, frame: FrameType | None) -> None:
+    """With the status that a shell gives for the signal. A second one must not cut that short."""
+    on_termination(lambda *_: None)
+    sys.exit(128 + number)

@@ -103,7 +103,7 @@ class Encoding:
 def widened(image: pyvips.Image, bits: int) -> pyvips.Image:
     """Samples of `bits` bits, stretched over the whole of their 8 or 16."""
     gain = PEAKS[image.format] / (2**bits - 1)
-    return image if gain == 1 else (image * gain).rint().cast(image.format)
+    return image if gain == 1 else (image.cast("double") * gain).rint().cast(image.format)
 
 
 def _at_depth(band: pyvips.Image, depth: str) -> pyvips.Image:

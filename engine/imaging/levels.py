@@ -31,7 +31,7 @@ class Reading(NamedTuple):
     hard: bool  # every level is a label
 
 
-def read_levels(band: pyvips.Image, counts: Pixels) -> Reading:
+def read_levels(band: pyvips.Image, counts: Pixels, lossy: bool = False) -> Reading:
     """`band` is 0 on the ground, and `counts` is its histogram."""
     levels = np.flatnonzero(counts[1:]) + 1
     if len(levels) < 2:
@@ -39,16 +39,25 @@ def read_levels(band: pyvips.Image, counts: Pixels) -> Reading:
     top = int(levels[-1])
     census = Census(*_census(band, top)[:, levels])
     edges, faint = census.total - census.flat, levels <= top / 10
-    if len(levels) <= FEW_LEVELS or census.sloping.sum() < SLOPING * edges.sum():
-        specks = census.lone[faint].sum() > 0.2 * census.total[faint].sum()
-        grain = edges[faint].sum() > 0.25 * counts.sum() > 2 * census.flat[faint].sum()
-        dips = (levels >= top * 0.9) & (census.flat == 0) & (census.total < census.total.max() / 8)
-        ringing = dips.any() and census.total[~faint & (levels < top * 0.9)].sum() == 0
-        return Reading(top / 10 * bool(specks or grain or ringing), True)
+    noisy = lossy or _is_noisy(census, levels, counts.sum())
+    if len(levels) <= FEW_LEVELS or (census.sloping.sum() < SLOPING * edges.sum() and not noisy):
+        return Reading(top / 10 * noisy, True)
     # Half way to the faintest solid stroke, which is above ringing and splits smoothed edges.
     common = ~faint & (census.flat > max(census.flat[~faint].sum() / 20, 16))
     plateau = (census.flat > np.maximum(census.total / 4, 8)) & (census.terrace < census.brink / 2)
-    return Reading(float(min(levels[common | (plateau & (levels > top / 32))], default=top)) / 2, False)
+    plateau &= ~faint if noisy else levels > top / 32  # a codec leaves faint blocks
+    return Reading(float(min(levels[common | plateau], default=top)) / 2, False)
+
+
+def _is_noisy(census: Census, levels: Pixels, area: int) -> bool:
+    """Whether the faint levels are specks, grain, or the ringing of a codec that is long gone."""
+    faint, strong = levels <= levels[-1] / 10, levels >= levels[-1] * 0.9
+    total, flat = census.total[faint].sum(), census.flat[faint].sum()
+    specks = census.lone[faint].sum() > total / 5
+    grain = total - flat > area / 4 > 2 * flat
+    dips = strong & (census.flat == 0) & (census.total < census.total.max() / 8)
+    two_tones = census.total[~faint & ~strong].sum() <= census.total.sum() / 100
+    return bool(specks or grain or (dips.any() and two_tones))
 
 
 def _census(band: pyvips.Image, top: int) -> Pixels:

@@ -11,6 +11,7 @@ from engine.errors import EmptyMaskError, InputError, MostlyDamageError
 from engine.imaging.arrays import array_of
 from engine.imaging.kinds import Kind, kind_of
 from engine.imaging.levels import FEW_LEVELS, read_levels
+from engine.imaging.metadata import webp
 from engine.imaging.outlines import Bitmap
 from engine.imaging.pipelines import crop, histogram
 from engine.imaging.rects import Rect
@@ -66,10 +67,10 @@ def _marked(mask: Wall, path: Path, invert: bool) -> pyvips.Image:
             bands = [opaque.ifthenelse(band, 0) for band in bands]
     elif channels == 1:  # a selection may lie in any band
         bands = mask.image.bandsplit()
-    return _light(bands, peak, path.name, invert)
+    return _light(bands, peak, path, invert)
 
 
-def _light(bands: list[pyvips.Image], peak: int, name: str, invert: bool) -> pyvips.Image:
+def _light(bands: list[pyvips.Image], peak: int, path: Path, invert: bool) -> pyvips.Image:
     """What is light on dark. The ground is the commonest colour."""
     histograms = [histogram(band) for band in bands]
     ground = [int(counts.argmax()) for counts in histograms]
@@ -78,14 +79,14 @@ def _light(bands: list[pyvips.Image], peak: int, name: str, invert: bool) -> pyv
     strongest = np.flatnonzero(counts)[-1]
     if strongest == 0:
         return bands[0] > peak / 2
-    threshold, hard = read_levels(contrast, counts)
+    threshold, hard = read_levels(contrast, counts, _is_lossy(path))
     halftones = counts[strongest // 8 + 1 : strongest * 3 // 4]
     if (
         not hard
         and np.count_nonzero(halftones) > FEW_LEVELS
         and halftones.sum() > 0.3 * counts.sum()
     ):
-        raise InputError(f"{name} looks like a photograph, not a mask of white on black.")
+        raise InputError(f"{path.name} looks like a photograph, not a mask of white on black.")
     if hard and any(ground) and not invert and not threshold:
         lightest = _contrast(bands, [0] * len(bands))
         if lightest.min() == 0:  # one label covers more than the black ground does
@@ -98,7 +99,7 @@ def _is_flat_with_a_margin(
     bands: list[pyvips.Image], opaque: pyvips.Image, peak: int, path: Path
 ) -> bool:
     """Whether the marks lie on opaque black, and not on the transparency round it."""
-    area, slack = _area(opaque), peak // 8 * (kind_of(path) == Kind.WEBP)
+    area, slack = _area(opaque), peak // 8 * _is_lossy(path)
     for level in (0, peak):
         ground = opaque & (_contrast(bands, [level] * len(bands)) <= slack)
         marks, size = opaque & ~ground, _area(ground)
@@ -113,6 +114,11 @@ def _is_flat_with_a_margin(
                 "could be either; save it as white on black, with no transparency."
             )
     return False
+
+
+def _is_lossy(path: Path) -> bool:
+    with path.open("rb") as file:
+        return (kind := kind_of(path)) == Kind.JPEG or (kind == Kind.WEBP and webp.is_lossy(file))
 
 
 def _contrast(bands: list[pyvips.Image], ground: list[int]) -> pyvips.Image:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,8 @@ def run(
 
     In this one, Ctrl-C would be raised inside one of libvips' callbacks, and go no further.
     """
-    image, stop, done = image.copy(), threading.Event(), 0.0
+    image, done = image.copy(), 0.0
+    watched, stop = threading.Event(), threading.Event()
 
     def watch(running: pyvips.Image, state: Any) -> None:
         nonlocal done
@@ -31,15 +33,26 @@ def run(
         if stop.is_set():
             running.set_kill(True)
 
+    def evaluate() -> None:
+        watched.wait()  # an interruption while the thread starts must find nothing under way
+        if not stop.is_set():
+            sink(image)
+
     image.set_progress(True)
     image.signal_connect("eval", watch)
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            work = pool.submit(sink, image)
-            while wait([work], SECONDS_BETWEEN_REPORTS).not_done:
-                progress(done)
-        finally:
-            stop.set()
+    pool, pending = ThreadPoolExecutor(1), set()
+    try:
+        pending = {work := pool.submit(evaluate)}
+        watched.set()
+        while wait(pending, SECONDS_BETWEEN_REPORTS).not_done:
+            progress(done)
+    finally:
+        stop.set()
+        watched.set()
+        while pending:  # nothing that libvips is using may be closed under it
+            with suppress(KeyboardInterrupt):
+                pending = wait(pending).not_done
+        pool.shutdown()
     work.result()
     progress(1)
 

@@ -109,7 +109,10 @@ def _samples(path: Path, profile: bytes) -> pyvips.Image:
     with tifffile.TiffFile(path) as tiff, tempfile.TemporaryFile() as scratch:
         page = tiff.pages.first
         dtype = np.dtype(page.dtype)
-        if limits.current.capped_decoders and prod(page.chunks) * dtype.itemsize > limits.DECODER_BYTES:
+        if (
+            limits.current.capped_decoders
+            and prod(page.chunks) * dtype.itemsize > limits.DECODER_BYTES
+        ):
             raise past_the_cap(path)
         if max(np.add(page.dataoffsets, page.databytecounts)) > tiff.filehandle.size:
             raise ValueError("cut short")

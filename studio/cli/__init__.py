@@ -8,7 +8,7 @@ import typer
 from engine.errors import InputError
 from studio.cli import detect, evaluate, models, projects, restore, serve, temples, train
 from studio.cli.console import complain
-from studio.signals import on_termination
+from studio.signals import exit_tidily, on_termination
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve.serve)
@@ -36,7 +36,7 @@ def main() -> None:
             stream.reconfigure(
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
-    on_termination(lambda number, _: sys.exit(128 + number))
+    on_termination(exit_tidily)
     try:
         app(prog_name="intonaco")
     except (InputError, OSError) as error:

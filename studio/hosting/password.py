@@ -74,7 +74,9 @@ class Password:
 
 def _form(request: Request, notice: str = "") -> Response:
     asked = (tag.strip()[:2] for tag in request.headers.get("accept-language", "").split(","))
-    language: Language = next((each for code in asked for each in get_args(Language) if each == code), "en")
+    language: Language = next(
+        (each for code in asked for each in get_args(Language) if each == code), "en"
+    )
     return HTMLResponse(FORM.format(*(translate(language, t) for t in (*WORDS, notice))), 401)
 
 

@@ -1,12 +1,32 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from studio.cli import main
 from tests.studio.server import Server
 
 expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def intonaco(tmp_path, monkeypatch, capsys, picture, mask):
+    monkeypatch.chdir(tmp_path)
+    for folder, pixels in [("walls", picture), ("masks", mask)]:
+        Path(folder).mkdir()
+        for name in "ab":
+            Image.fromarray(pixels).save(f"{folder}/{name}.png")
+
+    def run(command):
+        monkeypatch.setattr(sys, "argv", ["intonaco", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture(scope="session")

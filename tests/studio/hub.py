@@ -29,6 +29,8 @@ class Handler(BaseHTTPRequestHandler):
         if action == "create":
             kind = "spaces/" * (body.get("type") == "space")
             answer = {"url": f"{hub.url}/{kind}{body['organization']}/{body['name']}"}
+        if action == "hardware":
+            answer = {"stage": "BUILDING", "hardware": {"requested": body["flavor"]}}
         if action == "preupload":
             answer = {
                 "files": [

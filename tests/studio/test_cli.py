@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pytest
 from PIL import Image
 
 import engine
@@ -15,27 +14,9 @@ from engine.projects.archive import write_archive
 from engine.projects.edits import FIRST_CLASS, Brush
 from engine.projects.project import Project
 from engine.training.recipes import RECIPES
-from studio.cli import main
 from tests.xmp import xmp_of
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def intonaco(tmp_path, monkeypatch, capsys, picture, mask):
-    monkeypatch.chdir(tmp_path)
-    for folder, pixels in [("walls", picture), ("masks", mask)]:
-        Path(folder).mkdir()
-        for name in "ab":
-            Image.fromarray(pixels).save(f"{folder}/{name}.png")
-
-    def run(command):
-        monkeypatch.setattr(sys, "argv", ["intonaco", *command.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_restore_agrees_with_python(intonaco, picture, mask):
@@ -68,7 +49,7 @@ def test_a_folder_run_goes_past_a_bad_file_and_skips_finished_ones(intonaco):
     code, said, error = intonaco(command)
     assert (code, "Wrote" in said, "a.png is not" in error) == (1, True, True)
     assert "Skipped b.png" in intonaco(command)[1]
-    os.utime("out/b.png", (0, 0))  # now the mask is the newer
+    Image.open("masks/b.png").rotate(180).save("masks/b.png")
     assert "Wrote" in intonaco(command)[1]
     assert "never overwritten" in intonaco("restore walls --mask masks -o masks")[2]
 

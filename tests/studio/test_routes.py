@@ -65,3 +65,12 @@ def test_cancelling_stops_only_the_work_under_way(tmp_path, picture):
     with desk.working() as progress:
         progress(0.5)
         assert desk.done == 0.5
+
+
+def test_both_tabs_say_what_a_result_lacks(client, picture):
+    image = pyvips.Image.new_from_array(picture, interpretation="srgb")
+    pyramid = image.tiffsave_buffer(pyramid=True, tile=True, tile_width=32, tile_height=32)
+    project = client.post("/projects?name=wall.tif", content=pyramid).json()["id"]
+    export = client.post(f"/projects/{project}/exports/restored").json()
+    study = client.post("/temples/uploaded?name=ruin.tif", content=pyramid).json()
+    assert export["lost"] == study["lost"] == ["the pyramid levels"]

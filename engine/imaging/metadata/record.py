@@ -13,7 +13,10 @@ from engine.imaging.omissions import Omission
 
 EXIF_PREFIX, PHOTOSHOP_PREFIX = b"Exif\0\0", b"Photoshop 3.0\0"
 # Tags that describe the picture as it was, and would contradict the new one.
-STALE: dict[int, Omission] = {Tag.LAYERS: Omission.LAYERS, Tag.CONTENT_CREDENTIALS: Omission.CREDENTIALS}
+STALE: dict[int, Omission] = {
+    Tag.LAYERS: Omission.LAYERS,
+    Tag.CONTENT_CREDENTIALS: Omission.CREDENTIALS,
+}
 
 
 class Chunk(NamedTuple):

@@ -27,6 +27,10 @@ def read(file: BinaryIO) -> Metadata:
     return metadata
 
 
+def is_lossy(file: BinaryIO) -> bool:
+    return b"VP8 " in dict(_chunks(file))
+
+
 def write(metadata: Metadata, bare: BinaryIO, file: BinaryIO) -> None:
     """Copy the lossless picture in `bare`, and add `metadata`."""
     chunks = {name: data for name, data in _chunks(bare) if name in (b"ICCP", b"VP8L")}

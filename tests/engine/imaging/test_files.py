@@ -13,12 +13,6 @@ from engine.imaging.writing import write_restored
 
 
 @pytest.fixture
-def mask_file(tmp_path, mask):
-    Image.fromarray(mask).save(tmp_path / "mask.png")
-    return tmp_path / "mask.png"
-
-
-@pytest.fixture
 def image(picture):
     return pyvips.Image.new_from_array(picture, interpretation="srgb").copy(
         xres=11.811, yres=11.811

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -31,7 +33,45 @@ def two_opacities(mask):
     return Image.fromarray(pixels)
 
 
+def many_labels(mask, step=1, dtype=np.uint8):
+    """They touch each other."""
+    y, x = np.indices(mask.shape)
+    return Image.fromarray((mask * (1 + step * (y // 7 * 3 + x // 9))).astype(dtype))
+
+
+def outlined(mask):
+    inside = cv2.erode(mask.view(np.uint8), np.ones((3, 3), np.uint8))
+    return Image.fromarray(np.where(inside, 1, mask * np.uint8(255)))
+
+
+def with_a_margin(image):
+    pixels = np.array(image.convert("RGBA"))
+    pixels[:, 135:] = pixels[60:100, :50] = 0
+    return Image.fromarray(pixels)
+
+
+def two_inks(mask):
+    pixels = np.zeros((*mask.shape, 4), np.uint8)
+    pixels[:, 60:, 0], pixels[..., 3] = 255, mask * 255
+    return Image.fromarray(pixels)
+
+
+def grainy(mask, share):
+    grain = np.random.default_rng(0).random(mask.shape) < share
+    return Image.fromarray(np.where(mask, 255, grain).astype(np.uint8))
+
+
 FORMS = {
+    "many-labels.png": many_labels,
+    "16-bit-labels.png": lambda m: many_labels(m, 500, np.uint16),
+    "outlined-label.png": outlined,
+    "1-and-255.png": lambda m: Image.fromarray(m * np.uint8([1] * 80 + [255] * 80)),
+    "margin.png": lambda m: with_a_margin(two_tone(m, 0, 255)),
+    "labels-and-margin.png": lambda m: with_a_margin(many_labels(m)),
+    "two-inks.png": two_inks,
+    "specks.png": lambda m: grainy(m, 0.02),
+    "grain.png": lambda m: grainy(m, 0.45),
+    "1-bit.bmp": Image.fromarray,
     "0-255.png": lambda m: two_tone(m, 0, 255),
     "0-1.png": lambda m: two_tone(m, 0, 1),
     "1-255.png": lambda m: two_tone(m, 1, 255),
@@ -95,3 +135,48 @@ def test_a_photograph_is_not_a_mask(tmp_path, picture):
     Image.fromarray(picture).save(tmp_path / "wall.png")
     with pytest.raises(InputError, match="photograph"):
         read_mask(tmp_path / "wall.png", BOUNDS)
+
+
+@pytest.mark.parametrize("quality", [30, 75, 95, 100])
+@pytest.mark.parametrize("name", ["mask.jpg", "mask.webp"])
+def test_ringing_is_no_label(tmp_path, mask, name, quality):
+    two_tone(mask, 0, 255).save(tmp_path / name, quality=quality)
+    Image.open(tmp_path / name).save(tmp_path / "saved-again.png")
+    for path in tmp_path.iterdir():
+        assert (read_mask(path, BOUNDS).read(BOUNDS) == mask).all()
+
+
+@pytest.mark.parametrize("blur", [0, 0.6])
+def test_each_of_thirty_labels_is_filled(tmp_path, blur):
+    levels = np.zeros(BOUNDS.shape, np.uint8)
+    for i in range(30):
+        levels[5 + i // 8 * 18 :, 5 + i % 8 * 18 :][:10, :10] = 12 + 8 * i if blur else i + 1
+    Image.fromarray(cv2.GaussianBlur(levels, (0, 0), blur) if blur else levels).save(
+        tmp_path / "m.png"
+    )
+    found = read_mask(tmp_path / "m.png", BOUNDS).read(BOUNDS)
+    assert found[levels > 0].all()
+    assert found.sum() <= 30 * (12**2 if blur else 10**2)
+
+
+def test_a_label_that_outweighs_the_ground_hides_no_other(tmp_path):
+    levels = np.repeat(np.uint8([0, 1, 2]), [50, 95, 15])
+    Image.fromarray(np.tile(levels, (120, 1))).save(tmp_path / "mask.png")
+    assert (
+        read_mask(tmp_path / "mask.png", BOUNDS, insist=True).read(BOUNDS) == (levels > 0)
+    ).all()
+
+
+def test_marks_on_white_with_a_margin_name_the_doubt(tmp_path, mask):
+    with_a_margin(two_tone(mask, 255, 0)).save(tmp_path / "mask.png")
+    with pytest.raises(InputError, match="the damage could be either"):
+        read_mask(tmp_path / "mask.png", BOUNDS)
+
+
+def test_the_wrong_size_is_refused_before_anything_is_unpacked(restore, picture, monkeypatch):
+    Image.fromarray(picture).save("wall.png")
+    Image.new("1", (3000, 2000)).save("mask.png")
+    monkeypatch.delattr("engine.imaging.wall.decode")
+    for read in (lambda: read_mask(Path("mask.png"), BOUNDS), lambda: restore("wall.png")):
+        with pytest.raises(InputError, match="3000×2000 px, but the picture is 160×120"):
+            read()

@@ -99,6 +99,7 @@ def test_a_published_space_runs_from_its_own_files_on_zero_gpu(intonaco, hub, tm
     )
     assert len(front["short_description"]) <= 60
     assert hub.posts["create"]["hardware"] == "zero-a10g"
+    assert hub.posts["hardware"] == {"flavor": "zero-a10g"}  # for a Space that was there already
     assert hub.posts["secrets"] == {"key": "INTONACO_PASSWORD", "value": "lime"}
     assert (
         b"pytest" not in hub.files["requirements.txt"]
