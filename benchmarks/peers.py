@@ -37,7 +37,7 @@ def pypatchmatch(picture: Pixels, mask: Mask) -> Pixels:
     return np.asarray(patch_match.inpaint(picture, mask.astype(np.uint8), patch_size=3))
 
 
-PEERS = {
+PEERS: dict[str, Callable[[Pixels, Mask], Pixels]] = {
     "opencv-telea": opencv_telea,
     "biharmonic": biharmonic,
     "fsr": fsr,

@@ -74,7 +74,9 @@ class Result:
         if self.overwrite or not os.path.lexists(self.path):
             return
         if existing is None:
-            raise ExistingFileError(f"{self.path} exists, and is not an untouched result of ours")
+            raise ExistingFileError(
+                f"{self.path} exists, and is not an untouched result of Intonaco's"
+            )
         if existing.origin != self._receipt.origin:
             raise ExistingFileError(f"{self.path} is the result of another input or command")
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import tempfile
 import threading
 from pathlib import Path
@@ -26,7 +25,7 @@ from studio.canvas.visitors import Studio
 from studio.hosting.gate import Gate
 from studio.hosting.password import Password
 from studio.hosting.storage import Storage
-from studio.signals import on_termination
+from studio.signals import stop_tidily
 
 SPACE_EXAMPLES = Path("examples")
 API_CALLS_WAITING = 16
@@ -89,5 +88,5 @@ def launch(
         prevent_thread_lock=True,
     )
     print(f"The studio is at {page.local_url}", flush=True)
-    on_termination(signal.default_int_handler)
+    stop_tidily()
     page.block_thread()

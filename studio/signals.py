@@ -1,20 +1,36 @@
-"""Being told to stop."""
+"""Being told to stop, by Ctrl-C, SIGTERM or SIGHUP."""
 
+import _thread
 import signal
 import sys
-from collections.abc import Callable
+import threading
 from types import FrameType
 
+STOPS = ("SIGINT", "SIGTERM", "SIGHUP")  # Windows lacks the last
 
-def on_termination(handler: Callable[[int, FrameType | None], object]) -> None:
-    """By default SIGTERM and SIGHUP end a process at once, and its scratch files stay."""
+
+class Stopped(KeyboardInterrupt):
+    """Any of them, raised in the main thread so that scratch files are deleted on the way out."""
+
+    number: int = signal.SIGINT  # the latest
+
+
+def stop_tidily() -> None:
     for number in signal.Signals:
-        # Under nohup, SIGHUP is ignored and must stay so. Windows has none.
-        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, handler)
+        if number.name in STOPS and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _stop)
+    sys.unraisablehook = _stop_again
 
 
-def exit_tidily(number: int, frame: FrameType | None) -> None:
-    """With the status that a shell gives for the signal. A second one must not cut that short."""
-    on_termination(lambda *_: None)
-    sys.exit(128 + number)
+def _stop(number: int, frame: FrameType | None) -> None:
+    if not isinstance(sys.exception(), Stopped):  # a second one must not cut the tidying short
+        Stopped.number = number
+        raise Stopped
+
+
+def _stop_again(unraisable: "sys.UnraisableHookArgs") -> None:
+    """An exception cannot leave a finalizer or a library's callback, and the run would go on."""
+    if isinstance(unraisable.exc_value, Stopped):
+        threading.Timer(0.01, _thread.interrupt_main, [Stopped.number]).start()
+    else:
+        sys.__unraisablehook__(unraisable)

@@ -8,7 +8,7 @@ import numpy as np
 import pyvips
 
 from engine.imaging.converter import Converter
-from engine.imaging.fields import with_profile
+from engine.imaging.profiles import with_profile
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels
 

@@ -6,9 +6,9 @@ import numpy as np
 import pyvips
 
 from engine.imaging.colour import INTERPRETATIONS
-from engine.imaging.fields import with_profile
 from engine.imaging.metadata.tags import Extra, Photometric
 from engine.imaging.pipelines import crop
+from engine.imaging.profiles import with_profile
 from engine.imaging.rects import Pixels, Rect
 
 PEAKS = {"uchar": 255, "ushort": 65535}

@@ -11,6 +11,7 @@ import pyvips
 from engine.errors import InputError
 from engine.imaging.colour import INTERPRETATIONS
 from engine.imaging.omissions import Omission
+from engine.imaging.profiles import channels_of, profile_of, with_profile
 from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall
 
@@ -54,6 +55,7 @@ def format_of(path: Path, bounds: Rect) -> Format:
 def fitted(picture: Wall, form: Format) -> tuple[pyvips.Image, set[Omission]]:
     """The picture as a `form` other than TIFF can hold it, and what that loses."""
     image, colour, encoding = picture.image, picture.colour, picture.encoding
+    profile = profile_of(image)
     lost = {
         Omission.EXACT_VALUES: form.lossy,
         Omission.TRANSPARENCY: picture.has_alpha and not form.alpha,
@@ -64,7 +66,10 @@ def fitted(picture: Wall, form: Format) -> tuple[pyvips.Image, set[Omission]]:
             colour.channels not in form.channels
         ),
         Omission.LAB: encoding.is_lab,
+        # Only TIFF holds one that is for other channels than the picture's.
+        Omission.PROFILE: bool(profile) and channels_of(profile) != colour.channels,
     }
+    image = with_profile(image, None) if lost[Omission.PROFILE] else image
     image = image[: colour.channels + (picture.has_alpha and form.alpha)]
     if lost[Omission.DEPTH]:
         narrow = INTERPRETATIONS[colour.channels][0]

@@ -15,16 +15,15 @@ from engine import limits
 from engine.errors import InputError
 from engine.imaging import pipelines
 from engine.imaging.encodings import Encoding, widened
-from engine.imaging.fields import profile_of, with_profile
 from engine.imaging.headers import Header, libvips_header, past_the_cap, unknown_samples
 from engine.imaging.kinds import Kind, kind_of
 from engine.imaging.metadata import bmp, jpeg2000, png
 from engine.imaging.metadata.png_colour import implied_profile
+from engine.imaging.profiles import channels_of, profile_of, with_profile
 from engine.imaging.tiffs import tiff_header
 from engine.scratch import scratch_prefix
 
 JPEG2000_CHANNELS = {12: 4, 16: 3, 17: 1, 18: 3}  # by colour space: CMYK, sRGB, grey and sYCC
-PROFILE_CHANNELS = {b"GRAY": 1, b"RGB ": 3, b"CMYK": 4}
 BMP_MODES = {"1": "L", "L": "L", "RGBA": "RGBA"}  # the others become RGB
 
 
@@ -43,6 +42,8 @@ def header(path: Path) -> Header:
                 found = _bmp_header(path)
             case _:
                 found = libvips_header(path, kind)
+        if min(found.width, found.height) < 1:
+            raise ValueError("no pixels")
     check_size(path.name, found.width, found.height)
     return found
 
@@ -91,7 +92,7 @@ def _png_header(path: Path) -> Header:
 def _jpeg2000_header(path: Path) -> Header:
     with path.open("rb") as file:
         width, height, depths, space, profile = jpeg2000.describe(file)
-    channels = JPEG2000_CHANNELS.get(space) if space else PROFILE_CHANNELS.get(profile[16:20])
+    channels = JPEG2000_CHANNELS.get(space) if space else channels_of(profile)
     channels = channels or (1 if len(depths) < 3 else 3)
     known = space in (0, *JPEG2000_CHANNELS) and channels <= len(depths) <= channels + 1
     if not known or len(set(depths)) > 1 or depths[0] > 16:

@@ -15,12 +15,12 @@ import tifffile
 from engine import limits
 from engine.errors import InputError
 from engine.imaging.encodings import Encoding, widened
-from engine.imaging.fields import with_profile
 from engine.imaging.headers import Header, libvips_header, past_the_cap, unknown_samples
 from engine.imaging.kinds import Kind, raw_file
 from engine.imaging.metadata.directories import Directory, Entry
 from engine.imaging.metadata.tags import Extra, Photometric, Tag
 from engine.imaging.metadata.tiff import REDUCED, pages
+from engine.imaging.profiles import with_profile
 
 CHANNELS = {0: 1, 1: 1, 2: 3, 3: 3, 5: 4, 6: 3, 8: 3, 9: 3}  # of paint, by photometric
 PLAIN = (

@@ -13,10 +13,10 @@ from engine.errors import InputError
 from engine.imaging.arrays import Picture, pixels_of
 from engine.imaging.colour import INTERPRETATIONS, Colour
 from engine.imaging.encodings import PAINT_CHANNELS, Encoding
-from engine.imaging.fields import profile_of, with_profile
 from engine.imaging.pipelines import crop, histogram
+from engine.imaging.profiles import channels_of, profile_of, with_profile
 from engine.imaging.raster import rounded
-from engine.imaging.reading import PROFILE_CHANNELS, check_size, decode, header
+from engine.imaging.reading import check_size, decode, header
 from engine.imaging.rects import Mask, Pixels, Rect
 
 
@@ -65,7 +65,7 @@ class Wall:
         dtype = np.dtype("uint8" if self.image.format == "uchar" else "uint16")
         profile = profile_of(self.image)
         # Editors leave an RGB profile on a picture that they turn grey; viewers ignore it.
-        if PROFILE_CHANNELS.get(profile[16:20]) == channels:
+        if channels_of(profile) == channels:
             tagged = Colour(channels, dtype, profile)
             with suppress(pyvips.Error):  # some scanners' profiles convert only one way
                 tagged.from_srgb(np.zeros((1, 3)))

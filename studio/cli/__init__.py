@@ -8,7 +8,7 @@ import typer
 from engine.errors import InputError
 from studio.cli import detect, evaluate, models, projects, restore, serve, temples, train
 from studio.cli.console import complain
-from studio.signals import exit_tidily, on_termination
+from studio.signals import Stopped, stop_tidily
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve.serve)
@@ -36,9 +36,11 @@ def main() -> None:
             stream.reconfigure(
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
-    on_termination(exit_tidily)
+    stop_tidily()
     try:
         app(prog_name="intonaco")
     except (InputError, OSError) as error:
         complain(error)
         sys.exit(1)
+    except SystemExit as ending:  # typer gives every interruption the status of Ctrl-C
+        sys.exit(128 + Stopped.number if ending.code == 130 else ending.code)

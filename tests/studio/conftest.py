@@ -20,6 +20,8 @@ def intonaco(tmp_path, monkeypatch, capsys, picture, mask):
         for name in "ab":
             Image.fromarray(pixels).save(f"{folder}/{name}.png")
 
+    monkeypatch.setattr("studio.cli.stop_tidily", lambda: None)  # the signals are pytest's
+
     def run(command):
         monkeypatch.setattr(sys, "argv", ["intonaco", *command.split()])
         with pytest.raises(SystemExit) as stop:

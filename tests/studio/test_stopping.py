@@ -13,12 +13,21 @@ import pytest
 from engine.scratch import scratch_folder
 from tests.studio.server import ROOT
 
-# The command signals itself as libvips starts to write. It fills nothing, so as not to load torch.
+# The command signals itself as libvips starts to write, or where no exception can be raised.
+# It fills nothing, so as not to load torch.
 STOPPED_RUN = """
-import os, signal, sys, pyvips, engine.murals.api as api, studio.cli
-number, save = int(sys.argv.pop()), pyvips.Image.pngsave
-api.fill_of = lambda wall, *_: api.Fill(wall, {})
-pyvips.Image.pngsave = lambda *a, **k: (os.kill(os.getpid(), number), save(*a, **k))
+import os, signal, sys, time, weakref, pyvips, engine.murals.api as api, studio.cli
+number, in_finalizer, save = int(sys.argv.pop()), sys.argv.pop() == "True", pyvips.Image.pngsave
+def fill_of(wall, *_):
+    if in_finalizer:
+        weakref.finalize(set(), signal.raise_signal, number)
+        for _ in range(1000):
+            time.sleep(0.01)
+    return api.Fill(wall, {})
+def signalled(*arguments, **options):
+    in_finalizer or os.kill(os.getpid(), number)
+    save(*arguments, **options)
+api.fill_of, pyvips.Image.pngsave = fill_of, signalled
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 studio.cli.main()
@@ -35,11 +44,14 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
-def test_a_signal_during_the_write(intonaco, scratch, name):
+@pytest.mark.parametrize(
+    ("name", "in_finalizer"),
+    [*((name, False) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGKILL")), ("SIGTERM", True)],
+)
+def test_a_signal_stops_the_run(intonaco, scratch, name, in_finalizer):
     assert intonaco(RESTORE)[0] == 0
     earlier, number = Path("out/a.png").read_bytes(), signal.Signals[name].value
-    command = [sys.executable, "-c", STOPPED_RUN, *RESTORE.split(), str(number)]
+    command = [sys.executable, "-c", STOPPED_RUN, *RESTORE.split(), str(in_finalizer), str(number)]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert (done.stdout, done.stderr.strip()) == ("", "")
@@ -51,7 +63,7 @@ def test_a_signal_during_the_write(intonaco, scratch, name):
     assert [*Path("out").iterdir(), *scratch.iterdir()] == [Path("out/a.png")]
 
 
-def test_only_a_dead_processs_scratch_is_swept(intonaco, scratch):
+def test_only_a_dead_process_has_its_scratch_swept(intonaco, scratch):
     with subprocess.Popen([sys.executable, "-c", ""]) as dead:
         pass
     with scratch_folder() as own:

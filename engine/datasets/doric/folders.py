@@ -35,9 +35,8 @@ def render_temples(
     overwrite: bool = False,
 ) -> None:
     """The plans take turns. Two seeds share no temple, so they can share a folder."""
-    for (name, (low, high)), value in zip(
-        RANGES.items(), (temples, views, size, seed), strict=True
-    ):
+    for name, value in {"temples": temples, "views": views, "size": size, "seed": seed}.items():
+        low, high = RANGES[name]
         if not low <= value <= high:
             raise InputError(f"`{name}` must be from {low} to {high:,}, not {value}.")
     if not plans or set(plans) - set(PLANS):

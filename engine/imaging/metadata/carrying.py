@@ -11,6 +11,7 @@ from engine.imaging.metadata.png_colour import is_beyond_profiles
 from engine.imaging.metadata.record import Metadata
 from engine.imaging.metadata.tags import GEOREFERENCING, RESOLUTION, Tag, Type
 from engine.imaging.omissions import Omission
+from engine.imaging.profiles import profile_of
 from engine.imaging.provenance import Provenance
 from engine.imaging.reading import header
 from engine.imaging.wall import Wall
@@ -32,6 +33,9 @@ def carried(wall: Wall, form: Format, provenance: Provenance | None = None) -> M
         with wall.path.open("rb") as file:
             metadata = READERS[kind_of(wall.path)](file)
         _reframe(metadata, wall, wall.path)
+    # A decoder passes over a profile that is damaged, or that lies where viewers do not look.
+    samples = wall.image if wall.stored is None else wall.stored
+    metadata.lose(Omission.PROFILE, when=metadata.has_profile and not profile_of(samples))
     _fit(metadata, form)
     _stamp(metadata, form, provenance)
     return metadata

@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from engine.imaging.metadata.maker_notes import relocated
 from engine.imaging.metadata.tags import CODES, SIZES, Tag, Type
+from engine.limits import MAX_PARTS
 
 CHILDREN = {None: (Tag.EXIF, Tag.GPS), Tag.EXIF: (Tag.INTEROPERABILITY,)}
 MAGIC = {
@@ -38,8 +39,8 @@ class Directory:
         if entry is None or entry.type not in CODES or not entry.data:
             return default
         code = CODES[entry.type]
-        count = len(entry.data) // struct.calcsize(self.order + code)
-        return struct.unpack(f"{self.order}{count}{code}", entry.data)
+        count = min(len(entry.data) // struct.calcsize(self.order + code), MAX_PARTS)
+        return struct.unpack_from(f"{self.order}{count}{code}", entry.data)
 
     def number(self, tag: int, default: int = 0) -> int:
         return self.numbers(tag, (default,))[0]
@@ -70,17 +71,22 @@ class Structure:
         """Tags in `unread` are listed without their data."""
         directory, step = Directory(self.order), 4 + 2 * self._width
         start = offset + struct.calcsize(self._count)
-        table = self._bytes(start, step * self._number(self._count, offset))
+        if (length := self._number(self._count, offset)) > MAX_PARTS:
+            raise ValueError("no directory has so many tags")
+        table = self._bytes(start, step * length)
         layout = f"{self.order}HH{self._word}{self._width}s"
         for tag, kind, count, inline in struct.iter_unpack(layout, table):
             try:
                 directory.entries[tag] = self._entry(kind, 0 if tag in unread else count, inline)
-                if tag in CHILDREN.get(role, ()):
-                    place = directory.number(tag)
-                    del directory.entries[tag]
-                    child = directory.children[tag] = self.read(place, (), Tag(tag))
-                    directory.broken |= child.broken
             except (ValueError, KeyError):
+                directory.broken = True
+        for role_below in (each for each in CHILDREN.get(role, ()) if each in directory.entries):
+            place = directory.number(role_below)
+            directory.take(role_below)
+            try:
+                child = directory.children[role_below] = self.read(place, (), role_below)
+                directory.broken |= child.broken
+            except ValueError:
                 directory.broken = True
         if start + len(table) + self._width <= self._size:
             directory.following = self._number(self._word, start + len(table))

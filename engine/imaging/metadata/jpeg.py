@@ -15,7 +15,7 @@ APP0, APP1, APP13, COMMENT, SCAN = 0xE0, 0xE1, 0xED, 0xFE, 0xDA
 START, END = b"\xff\xd8", b"\xff\xd9"
 JFIF_PREFIX, XMP_PREFIX = b"JFIF\0", b"http://ns.adobe.com/xap/1.0/\0"
 LONGEST = 65_500  # bytes of data in a segment
-FOR_THE_DECODER = (b"ICC_PROFILE\0", b"Adobe")
+PROFILE_PREFIX, ADOBE_PREFIX = b"ICC_PROFILE\0", b"Adobe"  # Adobe's names the colour transform
 NOT_CARRIED = {
     b"JFXX\0": Omission.PREVIEW,
     b"MPF\0": Omission.PAGES,
@@ -36,18 +36,20 @@ def segments(file: BinaryIO, last: int = SCAN) -> Iterator[tuple[int, bytes]]:
 
 
 def read(file: BinaryIO) -> Metadata:
-    metadata, resources, density = Metadata(), [], None
+    metadata, exif, resources, density = Metadata(), [], [], None
     file.seek(len(START))
-    for marker, data in segments(file):
+    for marker, data in metadata.bounded(segments(file)):
         if marker == COMMENT:
             metadata.comments.append(data)
-        elif marker >> 4 != APP0 >> 4 or data.startswith(FOR_THE_DECODER):
+        elif marker >> 4 != APP0 >> 4 or data.startswith(ADOBE_PREFIX):
             continue
+        elif data.startswith(PROFILE_PREFIX):
+            metadata.has_profile = True
         elif data.startswith(JFIF_PREFIX) and len(data) >= 14:
             density = struct.unpack_from(">BHH", data, 7)
             metadata.lose(Omission.PREVIEW, when=data[12])
         elif data.startswith(EXIF_PREFIX):
-            metadata.add_exif(data)
+            exif.append(data.removeprefix(EXIF_PREFIX))
         elif data.startswith(XMP_PREFIX):
             metadata.xmp = data.removeprefix(XMP_PREFIX)
         elif data.startswith(PHOTOSHOP_PREFIX):
@@ -55,6 +57,8 @@ def read(file: BinaryIO) -> Metadata:
         else:
             known = (name for prefix, name in NOT_CARRIED.items() if data.startswith(prefix))
             metadata.lose(next(known, Omission.OTHER))
+    if exif:  # which some cameras spread over several segments
+        metadata.add_exif(b"".join(exif))
     metadata.add_resources(b"".join(resources))
     if density and density != (0, 1, 1) and density[0] <= 2 and not metadata.resolution:
         metadata.set_resolution(density[1], density[2], Unit(density[0] + 1))
@@ -70,7 +74,7 @@ def write(metadata: Metadata, bare: BinaryIO, file: BinaryIO) -> None:
     theirs = [(marker, data) for marker, data in segments(bare) if marker != APP0]
     ours = []
     # A JFIF segment declares three channels or one, and Adobe's takes its place in CMYK.
-    if not any(data.startswith(b"Adobe") for _, data in theirs):
+    if not any(data.startswith(ADOBE_PREFIX) for _, data in theirs):
         x, y, unit = metadata.resolution or (1, 1, Unit.NONE)
         density = (min(max(round(each), 1), 0xFFFF) for each in (x, y))
         unit = unit - 1 if unit in tuple(Unit) else 0

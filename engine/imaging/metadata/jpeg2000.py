@@ -31,12 +31,11 @@ class Description(NamedTuple):
 
 def describe(file: BinaryIO) -> Description:
     """Raises ValueError if the header is damaged. The size is the one that the decoder will use."""
-    boxes = dict(reversed(list(_boxes(file))))  # the first of each name counts
-    try:
-        size = dict(segments(file, TILE))[SIZE]
-        right, bottom, left, top = struct.unpack_from(">4I", size, 2)
-    except (KeyError, struct.error) as error:
-        raise ValueError("no size") from error
+    boxes = dict(reversed(Metadata().bounded(_boxes(file))))  # the first of each name counts
+    marker, size = next(segments(file, TILE), (0, b""))
+    if marker != SIZE or len(size) < 39:
+        raise ValueError("no size")
+    right, bottom, left, top = struct.unpack_from(">4I", size, 2)
     palette, colour = boxes.get(b"pclr"), boxes.get(b"colr", b"")
     depths = palette[3:][: int.from_bytes(palette[2:3])] if palette else size[36::3]
     space, profile = (int.from_bytes(colour[3:7]), b"") if colour[:1] == b"\1" else (0, colour[3:])
@@ -45,7 +44,7 @@ def describe(file: BinaryIO) -> Description:
 
 def read(file: BinaryIO) -> Metadata:
     metadata, resolutions = Metadata(), {}
-    for name, data in _boxes(file):
+    for name, data in metadata.bounded(_boxes(file)):
         uuid, body = (data[:16], data[16:]) if name == b"uuid" else (b"", b"")
         if uuid == XMP:
             metadata.xmp = body
@@ -57,7 +56,8 @@ def read(file: BinaryIO) -> Metadata:
             resolutions[name] = struct.unpack(">4H2b", data)
         elif name not in STRUCTURE:
             metadata.lose(Omission.PAGES if name == b"jp2c" else Omission.OTHER)
-    metadata.comments = [data[2:] for marker, data in segments(file, TILE) if marker == COMMENT]
+    header = metadata.bounded(segments(file, TILE))
+    metadata.comments = [data[2:] for marker, data in header if marker == COMMENT]
     if found := resolutions.get(b"resc") or resolutions.get(b"resd"):
         y, x = (found[2 * i] / max(found[2 * i + 1], 1) * 10.0 ** found[4 + i] for i in (0, 1))
         metadata.set_resolution(x / 100, y / 100, Unit.CENTIMETRE)

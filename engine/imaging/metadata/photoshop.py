@@ -3,11 +3,13 @@
 import struct
 from typing import NamedTuple
 
-IPTC = 0x0404
+from engine.limits import MAX_PARTS
+
+IPTC, PROFILE = 0x0404, 0x040F
 CHANNEL_NAMES = {0x03EE, 0x0415}
 PATHS = {0x0401, *range(2000, 3000)}
 PREVIEWS = {0x0409, 0x040C}
-COPIES = {0x040F, 0x0422, 0x0423, 0x0424}  # of the profile, EXIF and XMP, which would be stale
+COPIES = {PROFILE, 0x0422, 0x0423, 0x0424}  # and of EXIF and XMP, which would be stale
 
 
 class Resource(NamedTuple):
@@ -19,8 +21,9 @@ class Resource(NamedTuple):
 
 def parsed(block: bytes) -> tuple[list[Resource], bool]:
     """The resources, and whether they were all that `block` holds."""
-    resources, place, end = [], 0, len(block.rstrip(b"\0"))
-    while place + 12 <= len(block) and place < end:
+    resources: list[Resource] = []
+    place, end = 0, len(block.rstrip(b"\0"))
+    while place + 12 <= len(block) and place < end and len(resources) < MAX_PARTS:
         signature, number, letters = struct.unpack_from(">4sHB", block, place)
         start = place + 12 + letters - letters % 2
         size = int.from_bytes(block[start - 4 : start])

@@ -1,6 +1,7 @@
 """Metadata in PNG."""
 
 import os
+import re
 import shutil
 import struct
 import zlib
@@ -20,15 +21,16 @@ TEXTS = {b"tEXt", b"zTXt", b"iTXt"}
 COLOUR = {b"cHRM", b"gAMA", b"sRGB", b"cICP"}
 # The standard's other chunks that hold good for a changed picture.
 STANDARD = {b"bKGD", b"sBIT", b"sCAL", b"sTER", b"tIME", b"mDCV", b"cLLI", b"pCAL", b"sPLT"}
-PIXELS = {b"IHDR", b"PLTE", b"tRNS", b"iCCP", b"IDAT", b"IEND", b"iDOT", receipts.CHUNK}
-NOT_CARRIED = dict.fromkeys([b"acTL", b"fcTL", b"fdAT"], Omission.PAGES)
+PIXELS = {b"IHDR", b"PLTE", b"tRNS", b"iCCP", b"iDOT", receipts.CHUNK}
+NOT_CARRIED = dict.fromkeys([b"acTL", b"fcTL"], Omission.PAGES)
 NOT_CARRIED[b"caBX"] = Omission.CREDENTIALS
 INDEXED, CHANNELS = 3, {0: 1, 2: 3, 4: 2, 6: 4}  # colour types
+Adder = Callable[[bytes], None] | None  # None once it is used
 PER_METRE: dict[int, float] = {Unit.INCH: 1 / 0.0254, Unit.CENTIMETRE: 100}
 
 
 def chunks(file: BinaryIO, last: bytes = b"IEND") -> Iterator[Chunk]:
-    """Those before `last`, at whose start the file is left. Pixels are not read."""
+    """Those before `last`, at whose start the file is left. Pixels are passed over."""
     size = file.seek(0, os.SEEK_END)
     place = len(SIGNATURE)
     while file.seek(place) + 12 <= size:
@@ -36,32 +38,36 @@ def chunks(file: BinaryIO, last: bytes = b"IEND") -> Iterator[Chunk]:
         if name == last or place + 12 + length > size:
             file.seek(place)
             return
-        yield Chunk(name, b"" if name in (b"IDAT", b"fdAT") else file.read(length))
+        if name not in (b"IDAT", b"fdAT"):
+            yield Chunk(name, file.read(length))
         place += 12 + length
 
 
 def read(file: BinaryIO) -> Metadata:
-    metadata, found = Metadata(), list(chunks(file))
+    metadata = Metadata()
+    found = metadata.bounded(chunks(file))
     named = dict(found)
     metadata.lose(Omission.OTHER, when=len(file.read(13)) > 12)  # after the closing chunk
+    metadata.has_profile = b"iCCP" in named
     depth, colour_type = named[b"IHDR"][8:10]
+    adders = _adders(metadata)
     for name, data in found:
-        if name == b"eXIf":
-            metadata.add_exif(data)
-        elif name in TEXTS:
-            _add_text(metadata, Chunk(name, data))
+        if name in TEXTS:
+            _add_text(metadata, Chunk(name, data), adders)
         elif name == b"bKGD" and colour_type == INDEXED:  # the picture is now RGB
             colour = named.get(b"PLTE", b"")[3 * int.from_bytes(data) :][:3]
             metadata.chunks.append(Chunk(name, b"".join(level.to_bytes(2) for level in colour)))
         elif name == b"bKGD" and depth < 8:
             level = int.from_bytes(data) * 255 // (2**depth - 1) % 256
             metadata.chunks.append(Chunk(name, level.to_bytes(2)))
-        elif name not in PIXELS and name != b"pHYs":
+        elif name not in PIXELS | {b"pHYs", b"eXIf"}:
             # A small last letter says that an editor may copy a chunk that it does not know.
-            if name in COLOUR | STANDARD or name[3:].islower():
+            if name in COLOUR | STANDARD or re.fullmatch(rb"[a-z][a-zA-Z][A-Z][a-z]", name):
                 metadata.chunks.append(Chunk(name, data))
             else:
                 metadata.lose(NOT_CARRIED.get(name, Omission.OTHER))
+    if b"eXIf" in named:
+        metadata.add_exif(named[b"eXIf"])
     if len(named.get(b"pHYs", b"")) == 9:
         x, y, in_metres = struct.unpack(">IIB", named[b"pHYs"])
         divisor, unit = (100, Unit.CENTIMETRE) if in_metres else (1, Unit.NONE)
@@ -106,24 +112,32 @@ def _comment(text: bytes) -> Chunk:
     return Chunk(name, b"Comment" + flags + text)
 
 
-def _add_text(metadata: Metadata, chunk: Chunk) -> None:
-    """ImageMagick and GIMP keep EXIF, IPTC and XMP as text: a name, a length, and hexadecimal."""
-    keyword = chunk.data.partition(b"\0")[0]
-    adders: dict[bytes, Callable[[bytes], None]] = {
+def _adders(metadata: Metadata) -> dict[bytes, Adder]:
+    """By the keywords of the texts that hold other kinds of metadata."""
+    return {
+        XMP_KEYWORD: partial(setattr, metadata, "xmp"),
+        RAW_PROFILE + b"xmp": partial(setattr, metadata, "xmp"),
         RAW_PROFILE + b"exif": metadata.add_exif,
         RAW_PROFILE + b"APP1": metadata.add_exif,
         RAW_PROFILE + b"iptc": metadata.add_iptc,
         RAW_PROFILE + b"8bim": metadata.add_resources,
-        RAW_PROFILE + b"xmp": partial(setattr, metadata, "xmp"),
     }
+
+
+def _add_text(metadata: Metadata, chunk: Chunk, adders: dict[bytes, Adder]) -> None:
+    keyword = chunk.data.partition(b"\0")[0]
+    if keyword not in adders:
+        metadata.chunks.append(chunk)
+        return
+    add, adders[keyword] = adders[keyword], None
     try:
-        if keyword == XMP_KEYWORD:
-            metadata.xmp = _text(chunk)
-        elif keyword in adders:
-            _, _, digits = _text(chunk).lstrip().split(b"\n", 2)
-            adders[keyword](bytes.fromhex(digits.decode()))
-        else:
-            metadata.chunks.append(chunk)
+        if add is None:
+            raise ValueError("one of each is read")
+        text = _text(chunk)
+        if keyword.startswith(RAW_PROFILE):  # a name, a length, and lines of hexadecimal
+            _, _, digits = text.lstrip().split(b"\n", 2)
+            text = bytes.fromhex(digits.decode())
+        add(text)
     except (ValueError, zlib.error):
         metadata.lose(Omission.TEXTS)
 

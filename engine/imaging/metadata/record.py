@@ -1,8 +1,10 @@
 """A file's metadata, in a form that belongs to no one format."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from engine.imaging.metadata import photoshop
 from engine.imaging.metadata.directories import Directory, Structure
@@ -10,7 +12,9 @@ from engine.imaging.metadata.maker_notes import is_whole
 from engine.imaging.metadata.photoshop import Resource
 from engine.imaging.metadata.tags import LAYOUT, Tag, Type, Unit
 from engine.imaging.omissions import Omission
+from engine.limits import MAX_PARTS
 
+Part = TypeVar("Part")
 EXIF_PREFIX, PHOTOSHOP_PREFIX = b"Exif\0\0", b"Photoshop 3.0\0"
 # Tags that describe the picture as it was, and would contradict the new one.
 STALE: dict[int, Omission] = {
@@ -37,11 +41,19 @@ class Metadata:
     resources: list[Resource] = field(default_factory=list)
     comments: list[bytes] = field(default_factory=list)
     chunks: list[Chunk] = field(default_factory=list)  # those that only PNG can hold
+    has_profile: bool = False  # which travels with the pixels
     lost: set[Omission] = field(default_factory=set)
+
+    def bounded(self, parts: Iterator[Part]) -> list[Part]:
+        """Millions of tiny ones must not fill the memory."""
+        taken = list(islice(parts, MAX_PARTS))
+        self.lose(Omission.OTHER, when=next(parts, None))
+        return taken
 
     def add_tags(self, tags: Directory) -> None:
         """From a TIFF's first directory, or from EXIF's."""
         self.xmp = tags.take(Tag.XMP) or self.xmp
+        self.has_profile |= bool(tags.take(Tag.PROFILE))
         self.add_resources(tags.take(Tag.PHOTOSHOP))
         self.add_iptc(tags.take(Tag.IPTC))
         for tag, entry in list(tags.entries.items()):
@@ -50,6 +62,8 @@ class Metadata:
             if tag in LAYOUT or tag in STALE or foreign:
                 del tags.entries[tag]
                 self.lose(STALE.get(tag, Omission.OTHER), when=tag not in LAYOUT)
+        if tags.numbers(Tag.X_RESOLUTION)[:1] in ((), (0,)):  # a unit alone would invent one
+            tags.take(Tag.RESOLUTION_UNIT)
         note = tags.children.get(Tag.EXIF, Directory()).entries.get(Tag.MAKER_NOTE)
         self.lose(Omission.MAKER_NOTE, when=note and not is_whole(note.data, note.offset))
         self.lose(Omission.EXIF, when=tags.broken)
@@ -73,6 +87,7 @@ class Metadata:
     def add_resources(self, block: bytes) -> None:
         found, whole = photoshop.parsed(block)
         self.lose(Omission.RESOURCES, when=not whole)
+        self.has_profile |= any(each.number == photoshop.PROFILE for each in found)
         self.resources += [each for each in found if each.number not in photoshop.COPIES]
         self.drop_resources(photoshop.PREVIEWS, Omission.PREVIEW)
 

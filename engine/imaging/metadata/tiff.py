@@ -7,7 +7,7 @@ from typing import BinaryIO
 from engine.imaging.metadata import photoshop
 from engine.imaging.metadata.directories import Directory, Entry, Structure
 from engine.imaging.metadata.record import Metadata
-from engine.imaging.metadata.tags import RESOLUTION, Tag, Type
+from engine.imaging.metadata.tags import Tag, Type
 from engine.imaging.omissions import Omission
 
 BULKY = {273, 279, 324, 325, Tag.LAYERS}  # the places of strips and tiles, and Photoshop's layers
@@ -53,8 +53,9 @@ def add(metadata: Metadata, layout: Directory, file: BinaryIO) -> None:
     """To a file of bare pixels in the same byte order. `layout` says how they are to be read."""
     structure = Structure(file)
     tags = structure.read(structure.first)
-    for tag in (*RESOLUTION, Tag.EXTRA_SAMPLES):
-        tags.take(tag)
+    tags.take(Tag.EXTRA_SAMPLES)
+    if metadata.resolution:  # else it stays at one pixel to no unit
+        tags.take(Tag.RESOLUTION_UNIT)
     tags.entries |= metadata.tags.entries | layout.entries
     tags.children = metadata.tags.children
     for tag, kind, data in [

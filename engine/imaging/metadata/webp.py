@@ -17,7 +17,7 @@ ALPHA_FLAG = 0x10
 
 def read(file: BinaryIO) -> Metadata:
     metadata = Metadata()
-    for name, data in _chunks(file):
+    for name, data in dict(metadata.bounded(_chunks(file))).items():
         if name == b"EXIF":
             metadata.add_exif(data)
         elif name == b"XMP ":
@@ -28,7 +28,7 @@ def read(file: BinaryIO) -> Metadata:
 
 
 def is_lossy(file: BinaryIO) -> bool:
-    return b"VP8 " in dict(_chunks(file))
+    return any(name == b"VP8 " for name, _ in _chunks(file))
 
 
 def write(metadata: Metadata, bare: BinaryIO, file: BinaryIO) -> None:

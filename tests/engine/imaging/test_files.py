@@ -186,6 +186,7 @@ def test_any_size_is_written_exactly(tmp_path, size, suffix):
     write_restored(Fill(Wall.from_array(pixels), {}), tmp_path / f"out{suffix}")
     written = Wall.open(tmp_path / f"out{suffix}")
     assert np.array_equal(written.read(written.bounds), pixels)
+    assert (tmp_path / f"out{suffix}").stat().st_size < 1.2 * pixels.nbytes + 60_000
 
 
 def test_broken_exif_is_kept_up_to_the_break(tmp_path, picture, mask_file):

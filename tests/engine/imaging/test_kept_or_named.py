@@ -147,6 +147,17 @@ def test_chunks_that_say_srgb_change_nothing(restore, picture, filled):
         assert np.array_equal(written, filled) and "icc_profile" not in written.info
 
 
+def test_a_profile_that_cannot_be_carried_is_named(restore, picture):
+    rgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    Image.fromarray(picture[..., 0]).save("grey.tif", icc_profile=rgb)
+    assert tags_of(restore("grey.tif")[0])[34675] == rgb
+    assert restore("grey.tif", "out.png")[1] == ["the colour profile"]
+    exif = Image.Exif()
+    exif[34675] = rgb
+    Image.fromarray(picture).save("wall.jpg", exif=exif)
+    assert restore("wall.jpg")[1] == ["the colour profile"]
+
+
 def test_a_pngs_other_chunks_are_kept_or_named(restore, picture):
     kept = {"cICP": bytes([9, 16, 0, 1]), "tEXt": b"Title\0Cave 17", "prVt": b"safe to copy"}
     write_png(picture, **kept, caBX=b"signed")
@@ -159,6 +170,15 @@ def test_a_pngs_other_chunks_are_kept_or_named(restore, picture):
         "the content credentials",
         "other programs' data",
     ]
+
+
+def test_metadata_past_the_limit_is_named(restore, picture):
+    info = PngImagePlugin.PngInfo()
+    for _ in range(9000):
+        info.add(b"prVt", b"", after_idat=True)
+    info.add_itxt("XML:com.adobe.xmp", " " * 10**7, zip=True)
+    Image.fromarray(picture).save("wall.png", pnginfo=info)
+    assert restore("wall.png")[1] == ["the comments and text fields", "other programs' data"]
 
 
 def test_a_jpegs_comment_is_kept(restore, picture):
@@ -205,10 +225,10 @@ def test_jpeg_2000s_boxes_are_kept_or_named(restore, picture):
 def test_no_resolution_is_invented(restore, picture, source):
     if source == "wall.tif":
         tifffile.imwrite(source, picture)
-        assert tags_of(restore(source)[0])[296] == 1
     else:
         Image.fromarray(picture).save(source)
-        assert 282 not in tags_of(restore(source, "out.tif")[0])
+    tags = tags_of(restore(source, "out.tif")[0])
+    assert (tags[282], tags[296]) == ((1, 1), 1)
     assert "dpi" not in Image.open(restore(source, "out.png")[0]).info
     assert Image.open(restore(source, "out.jpg")[0]).info["jfif_unit"] == 0
 

@@ -9,6 +9,11 @@ def profile_of(image: pyvips.Image) -> bytes:
     return bytes(image.get(PROFILE)) if image.get_typeof(PROFILE) else b""
 
 
+def channels_of(profile: bytes) -> int | None:
+    """Of the pictures that it is for."""
+    return {b"GRAY": 1, b"RGB ": 3, b"CMYK": 4}.get(profile[16:20])
+
+
 def with_profile(image: pyvips.Image, profile: bytes | None) -> pyvips.Image:
     image = image.copy()
     image.remove(PROFILE)
