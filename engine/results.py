@@ -17,7 +17,7 @@ from engine import __version__
 from engine.errors import ExistingFileError, InputError
 from engine.files import checksum, move_into_place
 from engine.receipts import Receipt, add_receipt, holder_of, read_receipt
-from engine.scratch import scratch_folder
+from engine.scratch import folder_beside
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,14 @@ class Result:
         """Yield a draft of the same name, which takes the file's place if the block succeeds."""
         self.check()
         receipt = self._receipt  # of the inputs as they are now, which is when they are read
-        with scratch_folder(self.path.parent) as folder:
-            draft = Path(folder, self.path.name)
+        with folder_beside(self.path) as folder:
+            draft = folder / self.path.name
             yield draft
             add_receipt(draft, receipt)
             self._refuse_other(read_receipt(self.path))  # it may have been saved in the meantime
-            for source, target in {
-                draft: self.path,
-                holder_of(draft): holder_of(self.path),
-            }.items():
-                move_into_place(source, target)
+            move_into_place(draft, self.path)
+            if holder_of(draft) != draft:
+                move_into_place(holder_of(draft), holder_of(self.path))
 
     @cached_property
     def _receipt(self) -> Receipt:

@@ -7,14 +7,41 @@ import shutil
 import socket
 import tempfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PREFIX = f".intonaco-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
 SUFFIX = ".part"
 
 
-def scratch_prefix(folder: Path) -> str:
+def draft_beside(path: Path) -> Path:
+    """An unused name in the same folder, from which a rename to `path` is atomic."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(_prefix(path.parent) + secrets.token_hex(4) + SUFFIX)
+
+
+@contextmanager
+def folder_beside(path: Path) -> Iterator[Path]:
+    """For drafts of `path`. Not a temporary folder, whose files Windows would keep private."""
+    folder = draft_beside(path)
+    try:
+        folder.mkdir()
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(SUFFIX, temporary_prefix(), ignore_cleanup_errors=True)
+
+
+def temporary_prefix() -> str:
+    """For a name in the system's temporary folder."""
+    return _prefix(Path(tempfile.gettempdir()))
+
+
+def _prefix(folder: Path) -> str:
     """How this process's scratch names begin. What killed ones left in `folder` is removed."""
     for path in folder.glob(f"{PREFIX}*"):
         owner = re.match(r"(\d{1,9})-", path.name.removeprefix(PREFIX))
@@ -22,20 +49,6 @@ def scratch_prefix(folder: Path) -> str:
             with suppress(OSError):  # it is another user's, or another sweep was quicker
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
     return f"{PREFIX}{os.getpid()}-"
-
-
-def draft_beside(path: Path) -> Path:
-    """An unused name in the same folder, from which a rename to `path` is atomic."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(scratch_prefix(path.parent) + secrets.token_hex(4) + SUFFIX)
-
-
-def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
-    """In the system's temporary folder, unless `parent` names another."""
-    parent = parent or Path(tempfile.gettempdir())
-    parent.mkdir(parents=True, exist_ok=True)
-    prefix = scratch_prefix(parent)
-    return tempfile.TemporaryDirectory(SUFFIX, prefix, parent, ignore_cleanup_errors=True)
 
 
 def _is_running(process: int) -> bool:

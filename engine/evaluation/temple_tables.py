@@ -43,7 +43,7 @@ def table_results(views: Sequence[View], folder: Path, overwrite: bool) -> list[
 class TempleTables:
     """Cells are means ± standard deviations over pictures."""
 
-    def __init__(self, rows: Sequence[Scored], views: Sequence[View]) -> None:
+    def __init__(self, rows: Sequence[Scored], views: Sequence[View] = ()) -> None:
         self.views = views
         baseline = {row[:3]: row.scores["ssim"] for row in rows if row.model == UNTOUCHED}
         self.rows = [

@@ -24,8 +24,8 @@ SIGNATURES = {
     Kind.JPEG2000: rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51",
     Kind.BMP: rb"BM.{13}\0\0\0",
 }
-# Canon's, Olympus', Panasonic's, Fujifilm's, Sigma's, Minolta's and Phase One's. Others are TIFF.
-RAW = rb"II\*\0....CR\x02|....ftypcrx|II.{4}HEAP|IIR[OS]|MMOR|IIU\0|FUJIFILM|FOVb|\0MRM|II.{6}IIII"
+# Canon's, Olympus', Panasonic's, Fujifilm's, Sigma's and Minolta's. Most others are TIFFs.
+RAW = rb"....ftypcrx|II.{4}HEAP|IIR[OS]|MMOR|IIU\0|FUJIFILM|FOVb|\0MRM"
 UNREAD = {
     "AVIF": rb"....ftyp(.{4}){0,6}avi[fs]",
     "HEIC": rb"....ftyp(he[ivx].|m[is]f1)",
@@ -39,7 +39,7 @@ UNREAD = {
     "Netpbm": rb"P[1-7Ff]\s",
     "PDF": rb"%PDF",
     "PostScript": rb"%!PS|\xc5\xd0\xd3\xc6",
-    "SVG": rb"(\xef\xbb\xbf)?\s*<.*(?<=<)svg",
+    "SVG": rb".*<svg",
 }
 
 

@@ -1,6 +1,5 @@
 """The one reader: every picture and every mask comes in through `header` and `decode`."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,19 +20,22 @@ from engine.imaging.metadata import bmp, jpeg2000, png
 from engine.imaging.metadata.png_colour import implied_profile
 from engine.imaging.profiles import channels_of, profile_of, with_profile
 from engine.imaging.tiffs import tiff_header
-from engine.scratch import scratch_prefix
+from engine.scratch import temporary_prefix
 
 JPEG2000_CHANNELS = {12: 4, 16: 3, 17: 1, 18: 3}  # by colour space: CMYK, sRGB, grey and sYCC
 BMP_MODES = {"1": "L", "L": "L", "RGBA": "RGBA"}  # the others become RGB
 
 
-def header(path: Path) -> Header:
-    """The picture, not yet decoded. Whatever can be refused from its header alone is."""
+def header(path: Path, previews: bool = False) -> Header:
+    """The picture, not yet decoded. Whatever can be refused from its header alone is.
+
+    `previews` lets a TIFF's thumbnail pass for its picture, since a stored project may be of one.
+    """
     kind = kind_of(path)
     with _explaining(path):
         match kind:
             case Kind.TIFF:
-                found = tiff_header(path)
+                found = tiff_header(path, previews)
             case Kind.PNG:
                 found = _png_header(path)
             case Kind.JPEG2000:
@@ -57,7 +59,7 @@ def check_size(name: str, width: int, height: int) -> None:
 
 def decode(path: Path, found: Header) -> pyvips.Image:
     """The samples, upright, unpacked into a scratch file so that any part is quick to read."""
-    unpacked = pyvips.Image.new_temp_file(scratch_prefix(Path(tempfile.gettempdir())) + "%s.v")
+    unpacked = pyvips.Image.new_temp_file(temporary_prefix() + "%s.v")
     with _explaining(path):
         pipelines.run(found.samples(), lambda image: image.write(unpacked))
     stored = unpacked.copy()

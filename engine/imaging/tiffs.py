@@ -1,6 +1,7 @@
 """Reading TIFF: through libvips, or through tifffile where libvips would fail or alter samples."""
 
 import errno
+import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -30,6 +31,7 @@ PLAIN = (
     Photometric.CMYK,
     Photometric.YCBCR,
 )
+RAW_SIGNATURE = re.compile(rb".{8}(CR\x02|IIII)", re.DOTALL)  # Canon's, and Phase One's
 SENSOR_DATA = (32803, 34892)  # photometrics: a colour filter array, and linear raw
 RAW_COMPRESSIONS = (32767, 32769, 32770, 34713, 65000, 65535)  # Sony, Epson, Samsung, Nikon...
 JPEG = 7
@@ -37,10 +39,13 @@ LIBVIPS_COMPRESSIONS = (1, 2, 3, 4, 5, 6, JPEG, 8, 32773, 32946)  # fax, LZW, de
 SEPARATE_PLANES, UNSIGNED = 2, 1
 
 
-def tiff_header(path: Path) -> Header:
+def tiff_header(path: Path, previews: bool) -> Header:
     with path.open("rb") as file:
+        if not previews and RAW_SIGNATURE.match(file.read(12)):
+            raise raw_file(path)
         first, *others = pages(file)
-    _refuse_previews(path, first, others)
+    if not previews:
+        _refuse_previews(path, first, others)
     photometric, bits = (
         first.number(Tag.PHOTOMETRIC, Photometric.GREY),
         first.numbers(Tag.BITS, (1,)),

@@ -30,9 +30,9 @@ class Wall:
     stored: pyvips.Image | None = None  # the file's samples, if they are not those of `image`
 
     @staticmethod
-    def open(path: Path, bounds: Rect | None = None) -> "Wall":
+    def open(path: Path, bounds: Rect | None = None, previews: bool = False) -> "Wall":
         """If it does not have the `bounds` that it must, it is refused before it is unpacked."""
-        found = header(path)
+        found = header(path, previews)
         if bounds:
             check_bounds(path.name, found.bounds, bounds)
         stored, encoding = decode(path, found), found.encoding

@@ -22,7 +22,7 @@ from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.tiling import Raster, assembled, write_tiff
 from engine.imaging.wall import Wall
 from engine.progress import Progress, part_of, unwatched
-from engine.scratch import scratch_folder
+from engine.scratch import folder_beside
 
 METADATA_WRITERS = {PNG.name: png.write, JPEG.name: jpeg.write, WEBP.name: webp.write}
 
@@ -67,9 +67,9 @@ def _write(picture: Raster, metadata: Metadata, path: Path, progress: Progress) 
         if form is TIFF:
             write_tiff(picture, metadata, file, progress)
         else:
-            with scratch_folder(path.parent) as folder:
-                _save_pixels(picture, metadata, form, Path(folder, "pixels"), progress)
-                with Path(folder, "pixels").open("rb") as bare:
+            with folder_beside(path) as folder:
+                _save_pixels(picture, metadata, form, folder / "pixels", progress)
+                with (folder / "pixels").open("rb") as bare:
                     METADATA_WRITERS[form.name](metadata, bare, file)
     return listed(metadata.lost)
 

@@ -4,6 +4,7 @@ import ctypes
 import logging
 import os
 import platform
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -15,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 from engine.errors import InputError
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # glibc's malloc.h
+NO_MEMORY = re.compile("out of memory|Invalid buffer size")  # from MPS, as a plain RuntimeError
 _metal = threading.RLock()  # torch crashes if two threads use MPS at once (pytorch/pytorch#197805)
 
 
@@ -86,8 +88,7 @@ def gpu_memory(remedy: str = "Close other programs that use it") -> Iterator[Non
         with _metal if best_device().type == "mps" else nullcontext():
             yield
     except RuntimeError as error:
-        # MPS and some of CUDA's own libraries raise a plain RuntimeError.
-        if not isinstance(error, torch.OutOfMemoryError) and "out of memory" not in str(error):
+        if not isinstance(error, torch.OutOfMemoryError) and not NO_MEMORY.search(str(error)):
             raise
         raise InputError(
             f"The GPU is out of memory. {remedy}, or set INTONACO_DEVICE=cpu."

@@ -22,7 +22,7 @@ from engine.projects.edits import Edit, Entry, Settings
 from engine.projects.history import History
 from engine.projects.versions import Version
 from engine.results import Result
-from engine.scratch import draft_beside
+from engine.scratch import folder_beside
 
 FORMAT = 2  # 2 added kinds of edit, so a project of format 1 is read as it is
 MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"
@@ -44,13 +44,9 @@ class Manifest(Versioned):
 @contextmanager
 def building(folder: Path) -> Iterator[Path]:
     """Yield a draft folder that becomes `folder` only if the block succeeds."""
-    draft = draft_beside(folder)
-    draft.mkdir()
-    try:
+    with folder_beside(folder) as draft:
         yield draft
         draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -96,7 +92,7 @@ class Project:
             raise InputError(
                 f"The project's copy of {self.manifest.name} does not match its checksum."
             )
-        return Wall.open(self.folder / ORIGINAL)
+        return Wall.open(self.folder / ORIGINAL, previews=True)
 
     def apply(self, edit: Edit, identifier: str | None = None) -> None:
         """When this returns, the edit is on the disk."""
@@ -132,6 +128,7 @@ class Project:
         return self._companions.get(role)
 
     def attach(self, role: Companion, picture: Path) -> None:
+        header(picture)  # which refuses a preview
         aligned = self._aligned(role, picture)
         with replacing(self.folder / role) as draft:
             shutil.copyfile(picture, draft)
@@ -143,13 +140,13 @@ class Project:
 
     def _aligned(self, role: Companion, picture: Path) -> Wall:
         """An underlay may have another resolution, if it is framed like the wall."""
-        found, bounds = header(picture).bounds, self.wall.bounds
+        found, bounds = header(picture, previews=True).bounds, self.wall.bounds
         if found == bounds or role == "reference":
-            return Wall.open(picture, bounds)
+            return Wall.open(picture, bounds, previews=True)
         across, down = bounds.width / found.width, bounds.height / found.height
         if abs(across / down - 1) > 0.01:
             raise InputError(f"{picture.name} does not have the picture's proportions.")
-        other = Wall.open(picture)
+        other = Wall.open(picture, previews=True)
         resized = other.image.resize(across, vscale=down, kernel="linear")
         return Wall(resized.embed(0, 0, bounds.width, bounds.height, extend="copy"), other.encoding)
 

@@ -43,7 +43,7 @@ def carried(wall: Wall, form: Format, provenance: Provenance | None = None) -> M
 
 def _reframe(metadata: Metadata, wall: Wall, path: Path) -> None:
     """The result is upright, and may be a part of the original."""
-    original, tags = header(path), metadata.tags
+    original, tags = header(path, previews=True), metadata.tags
     if Tag.ORIENTATION in tags.entries:
         tags.put(Tag.ORIENTATION, Type.SHORT, 1)
     _set_in_xmp(metadata, b"tiff:Orientation", 1)

@@ -14,6 +14,9 @@ from PIL import Image, ImageCms
 from engine import limits
 from engine.errors import InputError
 from engine.imaging.wall import Wall
+from engine.projects.exports import export
+from engine.projects.project import Project
+from engine.projects.workbench import Workbench
 
 TILES = {"tile": (64, 64)}
 LAYOUTS = {
@@ -191,6 +194,15 @@ def test_what_is_not_read_is_refused_by_its_name(restore, picture, kind):
     Path("wall.tif").write_bytes(make(picture))
     with pytest.raises(InputError, match=f"wall.tif .*{cause}"):
         restore("wall.tif")
+
+
+def test_a_project_that_was_made_of_a_thumbnail_still_opens(restore, picture, monkeypatch):
+    Path("wall.dng").write_bytes(raw_tiff(picture))
+    with monkeypatch.context() as before:
+        before.setattr("engine.imaging.tiffs._refuse_previews", lambda *_: None)
+        Project.create(Path("project"), Path("wall.dng"))
+    path, _ = export(Workbench(Project(Path("project"))), "restored", Path())
+    assert np.array_equal(pixels_in(path), picture[::4, ::4])
 
 
 def test_a_preview_is_not_taken_for_the_picture(restore, picture):

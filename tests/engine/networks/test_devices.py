@@ -50,9 +50,10 @@ def test_on_mps_one_thread_at_a_time_runs_a_network(frieze, monkeypatch):
     assert crowds == {1}
 
 
-def test_mps_running_out_of_memory_is_explained():
+@pytest.mark.parametrize("said", ["MPS backend out of memory (MPS", "Invalid buffer size: 19 GiB"])
+def test_mps_running_out_of_memory_is_explained(said):
     with pytest.raises(engine.InputError, match="INTONACO_DEVICE=cpu"), gpu_memory():
-        raise RuntimeError("MPS backend out of memory (MPS allocated: 9.01 GiB)")
+        raise RuntimeError(said)
     with pytest.raises(RuntimeError, match="shapes"), gpu_memory():
         raise RuntimeError("shapes differ")
 

@@ -152,7 +152,7 @@ def test_input_past_a_limit_is_refused(server, picture):
     assert "limit of 50 MP" in client.post("/projects?name=a.png", content=huge).text
     gif = io.BytesIO()
     Image.fromarray(picture).save(gif, "GIF")
-    assert "another kind" in client.post("/projects?name=a.png", content=gif.getvalue()).text
+    assert "GIF format" in client.post("/projects?name=a.png", content=gif.getvalue()).text
     assert "limit is 5,000" in brush(client, add(client, picture), [(1, 1)] * 5001).text
     with socket.create_connection(("127.0.0.1", server.port)) as line:  # before any of the body
         request = f"POST {client.base_url.path}projects?name=a.tif HTTP/1.1\r\nHost: x\r\n"
@@ -202,3 +202,14 @@ def test_idle_work_expires_and_the_disk_is_capped(tmp_path):
     storage.reserve(1000)
     with pytest.raises(HTTPException, match="studio is full"):
         storage.reserve(101)
+
+
+def test_the_api_says_what_a_result_lacks(api, tmp_path, picture):
+    page = Image.fromarray(picture)
+    page.save(tmp_path / "pages.tif", save_all=True, append_images=[page])
+    files = (handle_file(tmp_path / name) for name in ("pages.tif", "mask.png"))
+    job = api.submit(*files, model="telea", api_name="/restore")
+    job.result()
+    updates = job.communicator.updates
+    logs = [getattr(updates.get_nowait(), "log", None) for _ in range(updates.qsize())]
+    assert ("It could not keep the other pages.", "warning") in logs
