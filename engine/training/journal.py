@@ -18,12 +18,14 @@ COLUMNS, POINTS = 3, 150
 
 
 class Journal:
+    FILES = "losses.jsonl", "losses.png", "samples"
+
     def __init__(self, folder: Path, step: int) -> None:
         """Take up the log in `folder`, forgetting whatever came after `step`."""
-        self.folder = folder
-        self.log = folder / "losses.jsonl"
-        lines = self.log.read_text().splitlines()[:step] if self.log.exists() else []
-        self.rows: list[dict[str, float]] = [json.loads(line) for line in lines]
+        self.log, self.plot, self.samples = (folder / name for name in self.FILES)
+        lines = self.log.read_text().splitlines() if self.log.exists() else []
+        rows: list[dict[str, float]] = [json.loads(line) for line in lines]
+        self.rows = [row for row in rows if row["step"] <= step]
 
     def record(self, step: int, losses: dict[str, float]) -> None:
         self.rows.append({"step": step, **losses})
@@ -31,11 +33,11 @@ class Journal:
     def write(self, step: int, sample_rows: list[Tensor]) -> None:
         with replacing(self.log) as draft:
             draft.write_text("".join(json.dumps(row) + "\n" for row in self.rows))
-        with replacing(self.folder / "losses.png") as draft:
+        with replacing(self.plot) as draft:
             self._curves().savefig(draft, format="png")
         sheet = torch.cat([torch.cat(list(row[:8]), dim=2) for row in sample_rows], dim=1)
         pixels = (sheet.clamp(0, 1) * 255).byte().permute(1, 2, 0).cpu().numpy()
-        with replacing(self.folder / "samples" / f"{step:07}.jpg") as draft:
+        with replacing(self.samples / f"{step:07}.jpg") as draft:
             Image.fromarray(pixels).save(draft, "JPEG", quality=95)
 
     def _curves(self) -> Figure:

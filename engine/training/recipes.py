@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from engine.arguments import checked
 from engine.errors import InputError
 from engine.networks.blueprints import Activation, Blueprint
 from engine.networks.catalogue import DEFAULT_MODEL
@@ -168,6 +169,7 @@ RECIPES = {
 }
 
 
+@checked
 def recipe_named(
     name: str,
     *,
@@ -179,11 +181,12 @@ def recipe_named(
     """A preset, with any `fields` that are not None changed. `steps` stretches its schedule."""
     if name not in RECIPES:
         raise InputError(f"There is no recipe named {name}; choose from {', '.join(RECIPES)}.")
-    recipe = replace(
-        RECIPES[name], **{k: value for k, value in fields.items() if value is not None}
-    )
-    if fields.get("batch_size"):
-        recipe = replace(recipe, gpu_batch_size=None)
+    if unknown := fields.keys() - vars(RECIPES[name]).keys():
+        raise InputError(f"A recipe has no setting named {unknown.pop()}.")
+    changes = {field: value for field, value in fields.items() if value is not None}
+    if "batch_size" in changes:
+        changes.setdefault("gpu_batch_size", None)
+    recipe = replace(RECIPES[name], **changes)
     generator = recipe.generator
     if activation:
         if generator.architecture not in ("dunhuang", "pix2pix"):

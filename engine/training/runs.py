@@ -9,14 +9,18 @@ from typing import Any
 
 from accelerate import PartialState
 
-from engine.errors import InputError
+from engine.arguments import checked
+from engine.errors import ExistingFileError, InputError
+from engine.forks import fork_safe
 from engine.networks.blueprints import ACTIVATIONS, Blueprint, blueprint_in
 from engine.networks.catalogue import FAMILIES, variant, weights_of
 from engine.networks.devices import best_device
 from engine.progress import Progress, unwatched
+from engine.results import input_in_the_way
 from engine.training.checkpoints import discriminator_width
 from engine.training.detection import DetectionGame
 from engine.training.game import Game
+from engine.training.journal import Journal
 from engine.training.loop import run
 from engine.training.murals import MuralGame
 from engine.training.recipes import Recipe
@@ -39,6 +43,15 @@ GAMES: dict[str, Callable[[Recipe, Path], Game[Any]]] = {
 }
 
 
+def check_run_folder(folder: Path, overwrite: bool) -> None:
+    """A checkpoint makes a folder a run's own. Without one, the files there are the user's."""
+    if overwrite or (folder / CHECKPOINT).exists():
+        return
+    for name in (WEIGHTS, *Journal.FILES):
+        if (folder / name).exists():
+            raise ExistingFileError(f"{folder / name} exists, with no checkpoint to go on from")
+
+
 def packed(
     recipe: Recipe,
     data: Path,
@@ -54,7 +67,7 @@ def packed(
         return data
     from engine.datasets.packing import pack_murals, pack_temples  # only a folder needs libvips
 
-    pack, processes = folder / "pack.safetensors", PartialState(cpu=best_device().type == "cpu")
+    pack, processes = folder / ".pack.safetensors", PartialState(cpu=best_device().type == "cpu")
     if folder.resolve().is_relative_to(data.resolve()):
         raise InputError(f"{folder} lies inside the data, so its samples would be trained on.")
     if processes.is_main_process:
@@ -88,14 +101,20 @@ def prepare(
     masks: Sequence[Path] = (),
     damage: Path | None = None,
     on_skip: Callable[[InputError], None] = print,
+    overwrite: bool = False,
 ) -> Trainer[Any]:
     """The run in `folder`, new or resumed: for `engine.train` and the command alike."""
     recipe, weights = _started_from(recipe, start) if start else (recipe, None)
+    if weights and (folder / WEIGHTS).exists() and weights.samefile(folder / WEIGHTS):
+        raise input_in_the_way(weights)
+    check_run_folder(folder, overwrite)
     recipe = _resumed(recipe, folder)
     pack = packed(recipe, data, folder, masks, damage, on_skip)
     return trainer_for(recipe, pack, folder, weights)
 
 
+@checked
+@fork_safe
 def train(
     recipe: Recipe,
     data: str | Path,
@@ -105,11 +124,12 @@ def train(
     masks: Sequence[str | Path] = (),
     damage: str | Path | None = None,
     minutes: float = math.inf,
+    overwrite: bool = False,
     progress: Progress = unwatched,
 ) -> Path:
     """Train, or go on training, in the folder `output`. Return the generator's weights."""
-    real_damage = Path(damage) if damage else None
-    trainer = prepare(recipe, Path(data), Path(output), start, [*map(Path, masks)], real_damage)
+    shapes, real = [*map(Path, masks)], Path(damage) if damage else None
+    trainer = prepare(recipe, Path(data), Path(output), start, shapes, real, overwrite=overwrite)
     run([trainer], minutes, progress)
     return trainer.weights
 

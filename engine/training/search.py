@@ -10,7 +10,7 @@ from engine.networks.blueprints import Norm
 from engine.progress import Progress, part_of
 from engine.training.loop import run
 from engine.training.recipes import OptimiserName, Recipe
-from engine.training.runs import trainer_for
+from engine.training.runs import check_run_folder, trainer_for
 
 RATES, BATCH_SIZES = (2e-4, 2e-3), (6, 14)
 NORMS: tuple[Norm, ...] = ("instance", "batch")
@@ -26,7 +26,9 @@ class Outcome(NamedTuple):
     held_out_l1: float
 
 
-def grid_search(recipe: Recipe, pack: Path, folder: Path, progress: Progress) -> Iterator[Outcome]:
+def grid_search(
+    recipe: Recipe, pack: Path, folder: Path, progress: Progress, overwrite: bool = False
+) -> Iterator[Outcome]:
     """Each setting has a run of its own in `folder`, so a search resumes where it stopped."""
     grid = list(product(RATES, BATCH_SIZES, NORMS, OPTIMISERS))
     for done, (rate, batch_size, norm, optimiser) in enumerate(grid):
@@ -40,7 +42,9 @@ def grid_search(recipe: Recipe, pack: Path, folder: Path, progress: Progress) ->
             optimiser=optimiser,
             discriminator_optimiser=optimiser,
         )
-        trainer = trainer_for(setting, pack, folder / f"{rate}-{batch_size}-{norm}-{optimiser}")
+        own_folder = folder / f"{rate}-{batch_size}-{norm}-{optimiser}"
+        check_run_folder(own_folder, overwrite)
+        trainer = trainer_for(setting, pack, own_folder)
         run([trainer], progress=part_of(progress, done / len(grid), (done + 1) / len(grid)))
         pairs = [trainer.game.held_out[number] for number in range(HELD_OUT_PAIRS // batch_size)]
         error = trainer.held_out_scores(pairs)["l1"] / recipe.weights.l1

@@ -2,24 +2,25 @@
 
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
 from dataclasses import replace
-from multiprocessing import get_context
+from functools import partial
+from multiprocessing import active_children, get_context
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 import torch
 
 from engine.errors import InputError
-from engine.files import replacing
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import BLENDER, DEFAULT_MODEL, FAMILIES
 from engine.networks.devices import best_device
 from engine.progress import Progress, unwatched
+from engine.results import Result
 from engine.training.loop import run
 from engine.training.recipes import RECIPES, Ablation, Recipe, recipe_named
-from engine.training.runs import packed, trainer_for
+from engine.training.runs import check_run_folder, packed, trainer_for
 from engine.training.trainer import WEIGHTS, Trainer
 
 # Those in a stage train side by side. The blender learns from swift's fills, so it comes later.
@@ -28,7 +29,7 @@ SAVING_SECONDS = 2  # set aside for each model
 GPU_BYTES_A_RECIPE = 16 << 30
 
 
-class Result(NamedTuple):
+class Trained(NamedTuple):
     name: str
     steps: int
     held_out: dict[str, float]
@@ -41,35 +42,38 @@ def train_shipped(
     temples: Path | None,
     only: Sequence[str] = (),
     ablations: bool = False,
+    overwrite: bool = False,
     on_skip: Callable[[InputError], None] = print,
     progress: Progress = unwatched,
-) -> list[Result]:
+) -> list[Trained]:
     """Each model has a run in `folder`, and its weights are gathered in `folder`/weights."""
     started, seconds = time.time(), minutes * 60
     waves = waves_of(only, _room())
     names = [name for wave in waves for name in wave]
+
+    def gathered(model: str) -> Result:
+        return Result(folder / "weights" / f"{model}.safetensors", ("train", model), (), overwrite)
+
+    for model in (model for name in names for model in variants_of(name, folder, ablations)):
+        check_run_folder(folder / model, overwrite)
+        gathered(model).check()
     packs = _packs(names, folder, murals, temples, on_skip)
-    results: list[Result] = []
+    trained: list[Trained] = []
     for done, wave in enumerate(waves):
         now = time.time()
         deadline = now + (started + seconds - now) / (len(waves) - done)
         cores = max(torch.get_num_threads() // len(wave), 1)
-        with ProcessPoolExecutor(len(wave), get_context("spawn")) as pool:
-            jobs = [
-                pool.submit(
-                    train_variants,
-                    variants_of(n, folder, ablations),
-                    packs[n],
-                    folder,
-                    deadline,
-                    cores,
-                )
-                for n in wave
-            ]
-            while wait(jobs, timeout=1).not_done:
-                progress(min((time.time() - started) / seconds, 1))
-            results += [result for job in jobs for result in job.result()]
-    return results
+        jobs = [
+            partial(
+                train_variants, variants_of(n, folder, ablations), packs[n], folder, deadline, cores
+            )
+            for n in wave
+        ]
+        for each in _side_by_side(jobs, lambda: progress((time.time() - started) / seconds)):
+            with gathered(each.name).writing() as draft:
+                shutil.copyfile(folder / each.name / WEIGHTS, draft)
+            trained.append(each)
+    return trained
 
 
 def waves_of(only: Sequence[str], room: int) -> list[list[str]]:
@@ -97,7 +101,7 @@ def variants_of(name: str, folder: Path, ablations: bool) -> dict[str, Recipe]:
 
 def train_variants(
     variants: dict[str, Recipe], pack: Path, folder: Path, deadline: float, cores: int
-) -> list[Result]:
+) -> list[Trained]:
     """They take the same steps on the same batches, until `deadline` by `time.time`."""
     torch.set_num_threads(cores)
     trainers: list[Trainer[Any]] = []
@@ -106,12 +110,27 @@ def train_variants(
         trainers.append(trainer_for(recipe, pack, folder / name, game=game))
     seconds = deadline - time.time() - SAVING_SECONDS * len(trainers)
     run(trainers, max(seconds, 0) / 60, hurry=True)
-    for trainer in trainers:
-        with replacing(folder / "weights" / f"{trainer.folder.name}.safetensors") as draft:
-            shutil.copyfile(trainer.weights, draft)
     return [
-        Result(t.folder.name, t.step, t.held_out_scores(t.game.first_held_out)) for t in trainers
+        Trained(t.folder.name, t.step, t.held_out_scores(t.game.first_held_out)) for t in trainers
     ]
+
+
+def _side_by_side(
+    jobs: Sequence[Callable[[], list[Trained]]], tick: Callable[[], None]
+) -> Iterator[Trained]:
+    """Each in a process of its own. One that fails, or a `tick` that raises, stops them all."""
+    others = set(active_children())
+    with ProcessPoolExecutor(len(jobs), get_context("spawn")) as pool:
+        try:
+            pending = {pool.submit(job) for job in jobs}
+            while pending:
+                finished, pending = wait(pending, timeout=1)
+                yield from (each for job in finished for each in job.result())
+                tick()
+        except BaseException:
+            for child in set(active_children()) - others:
+                child.terminate()
+            raise
 
 
 def _packs(

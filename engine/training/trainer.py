@@ -155,10 +155,10 @@ class Trainer(Generic[Batch]):
     def save(self) -> None:
         if not self.accelerator.is_main_process:
             return
-        batch = send_to_device(self.game.first_held_out[0], self.accelerator.device)
-        self.journal.write(self.step, self.game.samples(self.average, batch))
         save_checkpoint(self.checkpoint, self.parts, self.recipe.variant, self.step)
         save_generator(self.average, self.recipe.generator, self.weights)
+        batch = send_to_device(self.game.first_held_out[0], self.accelerator.device)
+        self.journal.write(self.step, self.game.samples(self.average, batch))
 
     def _player(self, network: nn.Module, optimiser: OptimiserName, rate: float) -> Player:
         device = self.accelerator.device

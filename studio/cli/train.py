@@ -9,8 +9,10 @@ import typer
 from engine.errors import InputError
 from engine.networks.blueprints import Activation
 from engine.networks.catalogue import adopt
+from engine.results import Result
 from engine.training.recipes import RECIPES, Ablation, recipe_named
 from studio.cli.console import announce, complain, print_table, progress_bar
+from studio.cli.options import Overwrite
 
 Data = Annotated[Path, typer.Option(help="A folder of pictures, or a file from `intonaco pack`.")]
 Run = Annotated[
@@ -35,17 +37,19 @@ def pack(
     temples: Annotated[
         int | None, typer.Option(min=64, metavar="PX", help="Pack views of temples, at this size.")
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Gather pictures into one file, to train on a machine that has no libvips."""
-    from engine.datasets.packing import pack_murals, pack_temples
+    from engine.datasets.packing import pack_murals, pack_result, pack_temples
 
     if output.suffix != ".safetensors":
         raise InputError(f"{output.name} must end in .safetensors.")
-    if temples:
-        typer.echo(f"Packed {pack_temples(folder, output, complain, temples)} views into {output}")
-    else:
-        count = pack_murals(folder, output, complain, masks or (), damage)
-        typer.echo(f"Packed {count} pictures into {output}")
+    with pack_result(folder, output, [*(masks or ()), damage], overwrite).writing() as draft:
+        if temples:
+            packed = f"{pack_temples(folder, draft, complain, temples)} views"
+        else:
+            packed = f"{pack_murals(folder, draft, complain, masks or (), damage)} pictures"
+    typer.echo(f"Packed {packed} into {output}")
 
 
 def train(
@@ -68,6 +72,7 @@ def train(
         int | None, typer.Option(min=2, help="Pictures a step, in each process.")
     ] = None,
     vgg: Annotated[str | None, typer.Option(help="A timm VGG, such as vgg16.tv_in1k.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Train a network. A mural generator then appears in the studio."""
     chosen = recipe_named(
@@ -83,7 +88,7 @@ def train(
     from engine.training.loop import run
     from engine.training.runs import prepare
 
-    trainer = prepare(chosen, data, output, start, masks or (), damage, complain)
+    trainer = prepare(chosen, data, output, start, masks or (), damage, complain, overwrite)
     if trainer.step >= chosen.steps:
         complain(InputError("This run is finished. For more, raise --steps or start --from it."))
     with progress_bar(f"Training {recipe}") as progress:
@@ -111,13 +116,14 @@ def train_all(
     ablations: Annotated[
         bool, typer.Option("--ablations", help="Also dunhuang's, and a second seed.")
     ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Train every shipped model from its recipe, within a time budget."""
     from engine.training.shipped import train_shipped
 
     with progress_bar("Training") as progress:
         results = train_shipped(
-            output, minutes, murals, temples, only or (), ablations, complain, progress
+            output, minutes, murals, temples, only or (), ablations, overwrite, complain, progress
         )
     rows = [[each.name, f"{each.steps:,}", _listed(each.held_out)] for each in results]
     print_table([["model", "steps", "held out"], *rows])
@@ -130,6 +136,7 @@ def search(
     output: Run,
     activation: Annotated[Activation | None, typer.Option(help="The decoder's.")] = None,
     steps: Steps = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Run the temple paper's grid of learning rate, batch, norm and optimiser."""
     from engine.spreadsheets import write_csv
@@ -137,12 +144,16 @@ def search(
     from engine.training.search import Outcome, grid_search
 
     chosen = recipe_named(recipe, activation=activation, steps=steps)
+    table = Result(output / "search.csv", ("search",), (), overwrite)
+    table.check()
     pack = packed(chosen, data, output, on_skip=complain)
     with progress_bar("Searching") as progress:
-        outcomes = sorted(grid_search(chosen, pack, output, progress), key=lambda o: o.held_out_l1)
+        tried = grid_search(chosen, pack, output, progress, overwrite)
+        outcomes = sorted(tried, key=lambda outcome: outcome.held_out_l1)
     print_table([Outcome._fields, *([*map(str, o[:-1]), f"{o[-1]:.4f}"] for o in outcomes)])
-    write_csv(output / "search.csv", Outcome._fields, outcomes)
-    announce(output / "search.csv")
+    with table.writing() as draft:
+        write_csv(draft, Outcome._fields, outcomes)
+    announce(table.path)
 
 
 def _listed(scores: dict[str, float]) -> str:

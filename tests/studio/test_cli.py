@@ -132,6 +132,12 @@ def test_own_walls_train_on_from_shipped_weights_and_reach_the_studio(
     assert (ours == engine.restore(picture, mask, "mine/generator.safetensors")).all()
 
 
+def test_a_pack_replaces_only_its_own(intonaco):
+    assert [intonaco("pack walls -o p.safetensors")[0] for _ in range(2)] == [0, 0]
+    assert "--overwrite" in intonaco("pack masks -o p.safetensors")[2]
+    assert intonaco("pack masks -o p.safetensors --overwrite")[0] == 0
+
+
 def test_help_imports_nothing_heavy():
     check = (
         "import sys, studio.cli; print({'torch', 'gradio', 'pyvips', 'numba'} & set(sys.modules))"

@@ -154,3 +154,15 @@ def test_loader_workers_make_the_blenders_batches_without_the_gpu(blender, monke
     monkeypatch.setenv("INTONACO_DEVICE", "cuda:99")
     first = next(iter(loader_for(blender, workers=1)))
     torch.testing.assert_close(first.structure, expected.structure, atol=0.02, rtol=0)
+
+
+def test_files_with_no_checkpoint_beside_them_are_the_users(pack, tmp_path):
+    (theirs := tmp_path / "run/generator.safetensors").parent.mkdir()
+    shutil.copy(STORED / "format-1.safetensors", theirs)
+    before, recipe = theirs.read_bytes(), replace(TINY, steps=1)
+    with pytest.raises(engine.InputError, match="no checkpoint"):
+        engine.train(recipe, pack, theirs.parent)
+    with pytest.raises(engine.InputError, match="is an input"):
+        engine.train(recipe, pack, theirs.parent, start=theirs, overwrite=True)
+    assert theirs.read_bytes() == before
+    assert engine.train(recipe, pack, theirs.parent, overwrite=True).read_bytes() != before

@@ -47,3 +47,10 @@ def test_what_is_missing_is_named_before_any_training(pack, tmp_path, only, caus
     with pytest.raises(engine.InputError, match=cause):
         train_shipped(tmp_path / "all", 60, pack, None, only)
     assert not (tmp_path / "all").exists()
+
+
+def test_weights_that_it_did_not_gather_are_not_replaced(pack, tmp_path):
+    (tmp_path / "weights").mkdir()
+    (tmp_path / "weights/detector.safetensors").write_text("mine")
+    with pytest.raises(engine.InputError, match="not an untouched result"):
+        train_shipped(tmp_path, 60, pack, None, ["detector"])
