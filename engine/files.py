@@ -31,6 +31,11 @@ def move_into_place(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
+def reached(path: Path) -> Path:
+    """Where `path` will lead once its folders are made: `new/../wall.tif` is `wall.tif`."""
+    return Path(os.path.realpath(path))
+
+
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

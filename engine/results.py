@@ -15,7 +15,7 @@ from pathlib import Path
 
 from engine import __version__
 from engine.errors import ExistingFileError, InputError
-from engine.files import checksum, move_into_place
+from engine.files import checksum, move_into_place, reached
 from engine.receipts import Receipt, add_receipt, holder_of, read_receipt
 from engine.scratch import folder_beside
 
@@ -36,13 +36,16 @@ class Result:
 
     def check(self) -> None:
         """Refuse, before any work is done, a path that cannot or must not be written."""
-        if self.path.is_dir():
+        place = reached(self.path)
+        if place.is_dir():
             raise InputError(f"{self.path} is a folder; name a file to write.")
-        if self.path.exists():
+        if blocking := next((each for each in place.parents if each.is_file()), None):
+            raise InputError(f"{blocking.name} is a file, so it cannot hold {self.path.name}.")
+        if place.exists():
             inputs = [each for each in (*self.origin, *self.settings) if isinstance(each, Path)]
-            if any(each.exists() and self.path.samefile(each) for each in inputs):
+            if any(each.exists() and place.samefile(each) for each in inputs):
                 raise input_in_the_way(self.path)
-            if not self.path.stat().st_mode & stat.S_IWUSR:
+            if not place.stat().st_mode & stat.S_IWUSR:
                 raise InputError(f"{self.path.name} is read-only; choose another name.")
         self._refuse_other(self._existing)
 

@@ -1,6 +1,7 @@
 """Folders of pictures, and the masks that go with them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -12,12 +13,29 @@ SUFFIXES |= {".jp2", ".j2k", ".j2c", ".jpf", ".jpx", ".bmp", ".dib"}
 NOT_PICTURES = {".csv", ".db", ".html", ".ini", ".json", ".md", ".safetensors", ".txt", ".xmp"}
 # As for LaMa (t_mask001) and IOPaint (t_mask), and as the studio exports them (t-mask).
 MASK_NAME = re.compile(r"(?P<picture>.+)[-_. ]mask[-_]?(?P<number>\d*)", re.IGNORECASE)
+PROPOSED = "-proposed"  # as `detect` names a mask
 OnSkip = Callable[[InputError], None]
 
 
 def files_in(folder: Path, recursive: bool = False) -> list[Path]:
     """Pictures and masks alike."""
     found = [path for path in _entries(folder, recursive) if _is_readable(path)]
+    return _at_least_one(found, folder, recursive)
+
+
+def pictures_in(folder: Path, recursive: bool = False) -> list[Path]:
+    """Without the masks that lie beside their pictures."""
+    stems = {(p.parent, _stem(p)) for p in _others(folder, recursive) if not p.is_dir()}
+
+    def is_mask(path: Path) -> bool:
+        picture = _masked_stem(path) or _stem(path).removesuffix(PROPOSED)
+        return picture != _stem(path) and (path.parent, picture) in stems
+
+    found = [path for path in files_in(folder, recursive) if not is_mask(path)]
+    return _at_least_one(found, folder, recursive)
+
+
+def _at_least_one(found: list[Path], folder: Path, recursive: bool) -> list[Path]:
     if not found:
         others = ", ".join(path.name for path in _others(folder, recursive)[:5])
         raise InputError(
@@ -25,13 +43,6 @@ def files_in(folder: Path, recursive: bool = False) -> list[Path]:
             + (f", only such as {others}." if others else ".")
         )
     return found
-
-
-def pictures_in(folder: Path, recursive: bool = False) -> list[Path]:
-    """Without the masks that lie beside their pictures."""
-    files = files_in(folder, recursive)
-    stems = {(path.parent, _stem(path)) for path in files}
-    return [path for path in files if (path.parent, _masked_stem(path)) not in stems]
 
 
 def name_the_rest(
@@ -96,6 +107,11 @@ def refuse_namesakes(paths: list[Path]) -> None:
         raise InputError(f"{' and '.join(p.name for p in paths)} share a stem; rename one.")
 
 
+def folded(stem: str) -> str:
+    """The same in any letter case, and however the system spells an accent."""
+    return unicodedata.normalize("NFC", stem).casefold()
+
+
 def by_stem(paths: list[Path]) -> dict[str, list[Path]]:
     groups = defaultdict(list)
     for path in paths:
@@ -126,7 +142,7 @@ def _is_readable(path: Path) -> bool:
 
 
 def _stem(path: Path) -> str:
-    return path.stem.casefold()
+    return folded(path.stem)
 
 
 def _masked_stem(path: Path) -> str:

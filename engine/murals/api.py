@@ -87,6 +87,8 @@ class Restoration:
     def result(self, picture: Path, mask: Path, output: str | Path | None) -> Result:
         path = destination(picture, output, "restored")
         check_bounds(mask.name, header(mask).bounds, header(picture).bounds)
+        if picture.samefile(mask):
+            raise InputError(f"{mask.name} cannot be both the picture and its mask.")
         settings = mask, method_of(self.model), self.finish, self.invert_mask
         return Result(path, ("restored", picture), settings, self.overwrite)
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from engine.errors import InputError
-from engine.files import checksum, replacing
+from engine.files import checksum, reached, replacing
 from engine.imaging.bands import refuse_further_bands
 from engine.imaging.reading import header
 from engine.imaging.wall import Wall
@@ -115,7 +115,7 @@ class Project:
 
         The user's own copy of the original may lie anywhere, so it is known by its content.
         """
-        if output.is_file() and checksum(output) == self.manifest.sha256:
+        if (place := reached(output)).is_file() and checksum(place) == self.manifest.sha256:
             raise InputError(
                 f"{output.name} is the original and is never overwritten; choose another name."
             )

@@ -6,7 +6,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.imaging.folders import Pairing, by_stem, name_the_rest, pictures_in, refuse_namesakes
+from engine.files import reached
+from engine.imaging.folders import (
+    Pairing,
+    by_stem,
+    folded,
+    name_the_rest,
+    pictures_in,
+    refuse_namesakes,
+)
 from engine.results import input_in_the_way
 from studio.cli.console import complain
 
@@ -24,7 +32,8 @@ def for_each_picture(
     if results is None:
         raise InputError("Name a folder for the results with -o.")
     pictures, pairing = pictures_in(folder), Pairing(folder, masks) if masks else None
-    if results.exists() and any(results.samefile(each) for each in (folder, masks) if each):
+    place = reached(results)
+    if place.exists() and any(place.samefile(each) for each in (folder, masks) if each):
         raise InputError(
             f"{results} holds the inputs, which are never overwritten; choose another folder."
         )
@@ -35,11 +44,11 @@ def for_each_picture(
     share, namesakes, failures = pictures[rank::processes], by_stem(pictures), 0
     for picture in share:
         try:
-            refuse_namesakes(namesakes[picture.stem.casefold()])
+            refuse_namesakes(namesakes[folded(picture.stem)])
             masks_by_stem = pairing.masks_of(picture) if pairing else {picture.stem: None}
             for stem, mask in masks_by_stem.items():
                 if stem != picture.stem:  # a numbered result must not take another's name
-                    refuse_namesakes([picture, *namesakes[stem.casefold()]])
+                    refuse_namesakes([picture, *namesakes[folded(stem)]])
                 result = results / (stem + (suffix or header(picture).lossless_suffix))
                 if result.resolve() in inputs:  # through a link
                     raise input_in_the_way(result)

@@ -124,3 +124,16 @@ def test_no_temple_is_rendered_if_one_would_be_replaced():
     assert not complete.exists()
     engine.render_temples("renders", 1, 1, 32, overwrite=True)
     assert np.shape(Image.open(last)) == (32, 32, 3)
+
+
+@pytest.mark.parametrize("name", ["wall.png", "mask.png"])
+def test_an_input_stays_behind_a_folder_that_is_yet_to_be_made(name):
+    before = Path(name).read_bytes()
+    with pytest.raises(InputError, match="is an input"):
+        restore(f"new/../{name}", overwrite=True)
+    assert Path(name).read_bytes() == before
+
+
+def test_a_file_in_the_place_of_a_folder_is_named():
+    with pytest.raises(InputError, match=r"wall\.jpg is a file"):
+        restore("wall.jpg/results/out.png")

@@ -157,3 +157,30 @@ def test_any_name_can_be_printed_to_a_redirected_windows_console(intonaco, monke
     assert intonaco("restore 敦煌.png --mask 莫高.png")[0] == 1
     assert "Wrote 敦煌-restored.png" in streams["stdout"].buffer.getvalue().decode()
     assert "莫高.png" in streams["stderr"].buffer.getvalue().decode()
+
+
+def test_a_proposal_and_the_mask_of_an_unread_picture_are_no_pictures(intonaco):
+    Path("walls/c.heic").touch()
+    for name in ("a-proposed", "c_mask"):
+        for folder in ("walls", "masks"):
+            shutil.copy("masks/a.png", f"{folder}/{name}.png")
+    code, _, error = intonaco(RESTORE)
+    assert (code, names_in("out")) == (0, ["a.png", "b.png"])
+    assert error.count("it is named as a mask") == 2
+    for name in ("a", "a-proposed", "b"):
+        Path(f"walls/{name}.png").unlink()
+    assert "holds no JPEG" in intonaco(RESTORE)[2]
+
+
+def test_a_mask_is_not_its_own_picture(intonaco):
+    assert "both the picture and its mask" in intonaco("restore masks/a.png --mask masks/a.png")[2]
+
+
+def test_an_accent_pairs_however_it_is_spelled(intonaco):
+    Path("walls/a.png").rename("walls/abside\u0301.png")
+    Path("masks/a.png").rename("masks/absid\u00e9_mask.png")
+    assert (intonaco(RESTORE)[0], len(names_in("out"))) == (0, 2)
+
+
+def test_the_folder_of_the_inputs_is_known_by_any_path(intonaco):
+    assert "holds the inputs" in intonaco("detect walls -o new/../walls")[2]
