@@ -79,8 +79,8 @@ class Fill:
             pixels[rows, columns, : values.shape[1]] = values
             if wall.has_alpha and values.shape[1] == wall.colour.channels:
                 alpha = pixels[..., wall.colour.channels]
-                kept = alpha[rows, columns] * wall.is_translucent
-                alpha[rows, columns] = np.where(kept, kept, wall.colour.peak)
+                erased = alpha[rows, columns] < wall.sound_alpha
+                alpha[rows[erased], columns[erased]] = wall.colour.peak
         return pixels
 
     def like(self, image: Picture) -> Pixels:

@@ -23,6 +23,7 @@ class Header:
     encoding: Encoding
     samples: Callable[[], pyvips.Image]  # with the profile; they can be read once, in order
     orientation: int = 1  # as in EXIF
+    nodata: int | None = None
 
     @property
     def is_sideways(self) -> bool:

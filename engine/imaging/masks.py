@@ -12,6 +12,8 @@ from engine.imaging.arrays import array_of
 from engine.imaging.kinds import Kind, kind_of
 from engine.imaging.levels import FEW_LEVELS, read_levels
 from engine.imaging.metadata import webp
+from engine.imaging.metadata.carrying import metadata_of
+from engine.imaging.omissions import Omission
 from engine.imaging.outlines import Bitmap
 from engine.imaging.pipelines import crop, histogram
 from engine.imaging.rects import Rect
@@ -24,6 +26,8 @@ WIDE_GROUND = 0.1  # share of the picture; so much opaque black is no brush stro
 def read_mask(path: Path, bounds: Rect, invert: bool = False, insist: bool = False) -> Bitmap:
     """The damage in a mask file: what is light on dark, or what is drawn on a transparent layer."""
     marked = _marked(Wall.open(path, bounds), path, invert)
+    if kind_of(path) != Kind.JPEG and Omission.PAGES in metadata_of(path).lost:
+        raise InputError(f"{path.name} has several pages or frames; merge them into one mask.")
     damage = Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)
     share = damage.area() / (bounds.width * bounds.height)
     if share == 0:
@@ -51,22 +55,24 @@ def mask_from_array(mask: ArrayLike | Image.Image, bounds: Rect) -> Bitmap:
 
 
 def _marked(mask: Wall, path: Path, invert: bool) -> pyvips.Image:
-    channels, peak = mask.colour.channels, mask.colour.peak
-    paint = mask.image[:channels]
+    image, channels, peak = mask.image, mask.colour.channels, mask.colour.peak
+    if mask.nodata:
+        image = (image[:channels] == mask.nodata).bandand().ifthenelse(0, image)
+    paint = image[:channels]
     if channels == 4:
         paint = paint.colourspace("srgb")
         peak = 255
     bands = paint.bandsplit()
     if mask.has_alpha:
-        opacity = mask.image[channels]
+        opacity = image[channels]
         counts = histogram(opacity)
         if counts[0]:
-            opaque = opacity == mask.colour.peak
+            opaque = opacity >= _commonest(opacity, mask.colour.peak // 4)  # or a veil
             if not _is_flat_with_a_margin(bands, opaque, peak, path):
                 return opacity > read_levels(opacity, counts).threshold
             bands = [opaque.ifthenelse(band, 0) for band in bands]
     elif channels == 1:  # a selection may lie in any band
-        bands = mask.image.bandsplit()
+        bands = image.bandsplit()
     return _light(bands, peak, path, invert)
 
 
@@ -100,14 +106,17 @@ def _is_flat_with_a_margin(
 ) -> bool:
     """Whether the marks lie on opaque black, and not on the transparency round it."""
     area, slack = _area(opaque), peak // 8 * _is_lossy(path)
-    for level in (0, peak):
-        ground = opaque & (_contrast(bands, [level] * len(bands)) <= slack)
+    black, white = [0] * len(bands), [peak] * len(bands)
+    commonest = [_commonest(opaque.ifthenelse(band, 0), 1) for band in bands]
+    nearly = max(commonest) <= peak // 8 or min(commonest) >= peak - peak // 8
+    for colour in (black, white, *[commonest] * nearly):
+        ground = opaque & (_contrast(bands, colour) <= slack)
         marks, size = opaque & ~ground, _area(ground)
         if not area / 4 < size < area:
             continue
         rim = marks.dilate([[255] * 3] * 3) & ~marks
         if _area(rim & ground) > _area(rim) / 2:
-            if level == 0 and size > max(area / 2, WIDE_GROUND * opaque.width * opaque.height):
+            if colour == black and size > max(area / 2, WIDE_GROUND * opaque.width * opaque.height):
                 return True
             raise InputError(
                 f"{path.name} has marks on black or white, and transparency too, so the damage "
@@ -126,6 +135,11 @@ def _contrast(bands: list[pyvips.Image], ground: list[int]) -> pyvips.Image:
     pairs = zip(bands, ground, strict=True)
     distances = [(band - level).abs().cast(band.format) if level else band for band, level in pairs]
     return distances[0].bandrank(distances[1:], index=len(bands) - 1)
+
+
+def _commonest(band: pyvips.Image, lowest: int) -> int:
+    """Of its levels from `lowest` up."""
+    return lowest + int(np.append(histogram(band)[lowest:], 0).argmax())
 
 
 def _area(mask: pyvips.Image) -> int:

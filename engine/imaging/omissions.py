@@ -9,6 +9,7 @@ class Omission(StrEnum):
     PREMULTIPLIED = "the premultiplied values"
     EXTRA_CHANNELS = "the extra channels"
     DEPTH = "the 16-bit depth"
+    RANGE = "the stated range of values"
     CMYK = "the CMYK colour space (it is now sRGB)"
     GREY = "the grey colour space (it is now sRGB)"
     LAB = "the Lab colour space (it is now Display P3)"

@@ -24,13 +24,8 @@ from engine.imaging.metadata.tiff import REDUCED, pages
 from engine.imaging.profiles import with_profile
 
 CHANNELS = {0: 1, 1: 1, 2: 3, 3: 3, 5: 4, 6: 3, 8: 3, 9: 3}  # of paint, by photometric
-PLAIN = (
-    Photometric.GREY,
-    Photometric.RGB,
-    Photometric.PALETTE,
-    Photometric.CMYK,
-    Photometric.YCBCR,
-)
+DIRECT = (Photometric.GREY, Photometric.RGB, Photometric.CMYK, Photometric.YCBCR)
+PLAIN = (*DIRECT, Photometric.PALETTE)
 RAW_SIGNATURE = re.compile(rb".{8}(CR\x02|IIII)", re.DOTALL)  # Canon's, and Phase One's
 SENSOR_DATA = (32803, 34892)  # photometrics: a colour filter array, and linear raw
 RAW_COMPRESSIONS = (32767, 32769, 32770, 34713, 65000, 65535)  # Sony, Epson, Samsung, Nikon...
@@ -52,10 +47,11 @@ def tiff_header(path: Path, previews: bool) -> Header:
     )
     if len(set(bits)) > 1 or bits[0] > 16 or first.number(Tag.SAMPLE_FORMAT, UNSIGNED) in (2, 3):
         raise unknown_samples(path)
+    nodata = _nodata(first) if photometric in DIRECT and bits[0] in (8, 16) else None
     if _suits_libvips(first, photometric, bits[0]):
         found = libvips_header(path, Kind.TIFF)
         extras = _extras(first, len(found.encoding.extras))
-        return replace(found, encoding=replace(found.encoding, extras=extras))
+        return replace(found, encoding=replace(found.encoding, extras=extras), nodata=nodata)
     compression, samples = first.number(Tag.COMPRESSION, 1), first.number(Tag.SAMPLES, 1)
     if compression not in tifffile.TIFF.DECOMPRESSORS:
         raise InputError(
@@ -78,6 +74,7 @@ def tiff_header(path: Path, previews: bool) -> Header:
         Encoding(photometric, _extras(first, extra)),
         partial(_samples, path, first.entries.get(Tag.PROFILE, Entry(0, b"")).data),
         first.number(Tag.ORIENTATION, 1),
+        nodata,
     )
 
 
@@ -103,6 +100,12 @@ def _suits_libvips(page: Directory, photometric: int, bits: int) -> bool:
         and not (planes and Tag.TILE_WIDTH in page.entries)
         and Extra.PREMULTIPLIED not in page.numbers(Tag.EXTRA_SAMPLES)
     )
+
+
+def _nodata(page: Directory) -> int | None:
+    """GDAL states it as text. One such as -9999 or nan is in no pixel."""
+    text = page.entries.get(Tag.NODATA, Entry(0, b"")).data
+    return int(found[1]) if (found := re.fullmatch(rb" *(\d{1,5})(\.0*)?[ \0]*", text)) else None
 
 
 def _extras(page: Directory, count: int) -> tuple[int, ...]:

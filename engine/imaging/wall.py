@@ -28,6 +28,7 @@ class Wall:
     encoding: Encoding  # of the file
     path: Path | None = None
     stored: pyvips.Image | None = None  # the file's samples, if they are not those of `image`
+    nodata: int | None = None  # in every channel of the paint, where an orthophoto has none
 
     @staticmethod
     def open(path: Path, bounds: Rect | None = None, previews: bool = False) -> "Wall":
@@ -36,7 +37,8 @@ class Wall:
         if bounds:
             check_bounds(path.name, found.bounds, bounds)
         stored, encoding = decode(path, found), found.encoding
-        return Wall(encoding.decoded(stored), encoding, path, None if encoding.is_plain else stored)
+        image = encoding.decoded(stored)
+        return Wall(image, encoding, path, None if encoding.is_plain else stored, found.nodata)
 
     @staticmethod
     def from_array(image: Picture) -> "Wall":
@@ -77,10 +79,10 @@ class Wall:
         return self.encoding.has_alpha
 
     @cached_property
-    def is_translucent(self) -> bool:
-        """Whether most of the paint lets the ground through. For a wall that has alpha."""
-        counts = histogram(self.image[self.colour.channels])
-        return bool(counts[1 : self.colour.peak].sum() > counts[self.colour.peak :].sum())
+    def sound_alpha(self) -> int:
+        """The alpha of most of the paint, below which it has been erased; 1 if it is uneven."""
+        counts = histogram(self.image[self.colour.channels])[1:]
+        return 1 + int(counts.argmax()) if 2 * counts.max(initial=0) >= counts.sum() > 0 else 1
 
     def read(self, rect: Rect) -> Pixels:
         """Every channel, in the file's own values."""
@@ -104,9 +106,12 @@ class Wall:
 
     def transparent(self, pixels: Pixels) -> Mask:
         """Where `pixels` of this wall show no paint, as at the edge of a stitched picture."""
+        channels, empty = self.colour.channels, np.zeros(pixels.shape[:2], np.bool_)
         if self.has_alpha:
-            return np.equal(pixels[..., self.colour.channels], 0)
-        return np.zeros(pixels.shape[:2], np.bool_)
+            empty |= pixels[..., channels] == 0
+        if self.nodata is not None:
+            empty |= (pixels[..., :channels] == self.nodata).all(axis=2)
+        return empty
 
 
 def check_bounds(name: str, found: Rect, expected: Rect) -> None:

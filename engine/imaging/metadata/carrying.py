@@ -24,14 +24,21 @@ READERS = {
     Kind.JPEG2000: jpeg2000.read,
     Kind.BMP: bmp.read,
 }
+WORLD_FILES = (".tfw", ".tifw", ".jgw", ".pgw", ".j2w", ".bpw", ".wld")  # beside an orthophoto
+
+
+def metadata_of(path: Path) -> Metadata:
+    with path.open("rb") as file:
+        return READERS[kind_of(path)](file)
 
 
 def carried(wall: Wall, form: Format, provenance: Provenance | None = None) -> Metadata:
     """Its `lost` names all of the original's that it lacks."""
     metadata = Metadata()
     if wall.path:
-        with wall.path.open("rb") as file:
-            metadata = READERS[kind_of(wall.path)](file)
+        metadata = metadata_of(wall.path)
+        placed = any(wall.path.with_suffix(suffix).exists() for suffix in WORLD_FILES)
+        metadata.lose(Omission.GEOREFERENCING, when=placed)
         _reframe(metadata, wall, wall.path)
     # A decoder passes over a profile that is damaged, or that lies where viewers do not look.
     samples = wall.image if wall.stored is None else wall.stored

@@ -30,10 +30,14 @@ class Tag(IntEnum):
     DESCRIPTION = 270
     ORIENTATION = 274
     SAMPLES = 277
+    LOWEST = 280
+    HIGHEST = 281
     X_RESOLUTION = 282
     Y_RESOLUTION = 283
     PLANAR = 284
     RESOLUTION_UNIT = 296
+    PAGE_NUMBER = 297
+    PALETTE = 320
     TILE_WIDTH = 322
     SUB_DIRECTORIES = 330
     EXTRA_SAMPLES = 338
@@ -49,6 +53,7 @@ class Tag(IntEnum):
     EXIF_WIDTH = 40962
     EXIF_HEIGHT = 40963
     INTEROPERABILITY = 40965
+    NODATA = 42113
     DNG_VERSION = 50706
     CONTENT_CREDENTIALS = 52545
 
@@ -83,7 +88,7 @@ RESOLUTION = {Tag.X_RESOLUTION, Tag.Y_RESOLUTION, Tag.RESOLUTION_UNIT}
 GEOREFERENCING = {33550, 33920, 33922, 34264, 34735, 34736, 34737, 42112, 42113, 50844}
 # How the pixels are laid out and packed, which each writer states anew.
 LAYOUT = {
-    *range(254, 260), 262, 263, 266, 273, *range(277, 282), 284, 288, 289, 292, 293, 297, 317, 320,
+    *range(254, 260), 262, 263, 266, 273, *range(277, 282), 284, 288, 289, 292, 293, 317, 320,
     *range(322, 329), 330, 332, *range(338, 342), 346, 347, *range(512, 522), *range(529, 533),
     *range(32995, 32999), 50674,
 }  # fmt: skip

@@ -37,6 +37,14 @@ def read(file: BinaryIO) -> Metadata:
     for page in others:
         reduced = page.number(Tag.SUBFILE_TYPE) & REDUCED
         metadata.lose(Omission.LEVELS if reduced else Omission.PAGES)
+    if Omission.PAGES in metadata.lost:
+        first.take(Tag.PAGE_NUMBER)
+    # Most palettes hold 8-bit colours, which are shifted or stretched to 16 bits.
+    palette = first.numbers(Tag.PALETTE)
+    deep = any(level > 255 and level % 256 and level % 257 for level in palette)
+    metadata.lose(Omission.DEPTH, when=deep)
+    highest = set(first.numbers(Tag.HIGHEST)) - {2 ** min(first.number(Tag.BITS, 1), 16) - 1}
+    metadata.lose(Omission.RANGE, when=highest or any(first.numbers(Tag.LOWEST)))
     drop_shape(first, (first.number(Tag.HEIGHT), first.number(Tag.WIDTH)))
     metadata.add_tags(first)
     return metadata

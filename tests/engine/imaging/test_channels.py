@@ -106,3 +106,21 @@ def test_a_soft_selection_that_photoshop_names_is_no_band(restore, picture, fill
     tifffile.imwrite("wall.tif", np.dstack([picture, picture[..., 0]]), **options)
     written = tifffile.imread(restore("wall.tif")[0])
     assert np.array_equal(written, np.dstack([filled, picture[..., 0]]))
+
+
+@pytest.mark.parametrize("veil", [128, 254])
+def test_a_softly_erased_hole_in_a_translucent_picture_becomes_opaque(picture, mask, veil):
+    alpha, left = np.full(mask.shape, veil, np.uint8), np.arange(160) < 60
+    alpha[mask & left] = np.arange((mask & left).sum()) % veil
+    restored = engine.restore(np.dstack([picture, alpha]), mask, "telea")
+    assert np.array_equal(restored[..., 3], np.where(mask & left, 255, veil))
+
+
+@pytest.mark.parametrize(("nodata", "compression"), [("0", None), ("255.0", "zstd")])
+def test_nodata_is_not_paint(restore, picture, mask, nodata, compression):
+    margin = ~mask & (np.arange(160) < 60)
+    picture = np.where(margin[..., None], np.uint8(float(nodata)), picture.clip(1, 254))
+    tags = [(42113, "s", 0, nodata, True)]
+    tifffile.imwrite("wall.tif", picture, compression=compression, extratags=tags)
+    cut_out = engine.restore(np.dstack([picture, ~margin * np.uint8(255)]), mask, "telea")
+    assert np.array_equal(tifffile.imread(restore("wall.tif")[0]), cut_out[..., :3])

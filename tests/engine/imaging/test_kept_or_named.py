@@ -253,3 +253,25 @@ def test_a_damaged_header_is_restored_or_refused(restore, picture, name, changes
         assert not Path("out.jpg").exists()
     else:
         assert Wall.open(path).bounds.shape == picture.shape[:2]
+
+
+@pytest.mark.parametrize(("step", "lost"), [(256, []), (257, []), (255, ["the 16-bit depth"])])
+def test_a_palette_of_deep_colours_is_named(restore, picture, step, lost):
+    colours = np.tile(np.arange(256, dtype=np.uint16) * step, (3, 1))
+    tifffile.imwrite("wall.tif", picture[..., 0], photometric="palette", colormap=colours)
+    assert restore("wall.tif")[1] == lost
+
+
+@pytest.mark.parametrize(("highest", "lost"), [(65535, []), (4095, ["the stated range of values"])])
+def test_a_narrow_range_is_named_and_a_page_number_kept(restore, picture, highest, lost):
+    tags = [(281, "H", 1, highest, True), (297, "H", 2, (3, 12), True)]
+    tifffile.imwrite("wall.tif", picture[..., 0] * np.uint16(16), extratags=tags)
+    path, named = restore("wall.tif")
+    with tifffile.TiffFile(path) as tiff:
+        assert (named, tiff.pages[0].tags[297].value) == (lost, (3, 12))
+
+
+def test_a_world_file_that_stays_behind_is_named(restore, picture, tmp_path):
+    tifffile.imwrite("wall.tif", picture)
+    (tmp_path / "wall.tfw").write_text("1\n0\n0\n-1\n5\n5\n")
+    assert restore("wall.tif")[1] == ["the georeferencing"]

@@ -3,6 +3,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from engine.errors import InputError, MostlyDamageError
@@ -68,6 +69,7 @@ FORMS = {
     "1-and-255.png": lambda m: Image.fromarray(m * np.uint8([1] * 80 + [255] * 80)),
     "margin.png": lambda m: with_a_margin(two_tone(m, 0, 255)),
     "labels-and-margin.png": lambda m: with_a_margin(many_labels(m)),
+    "veil-and-margin.png": lambda m: with_a_margin(two_tone(m, (0, 0, 0, 128), (255,) * 4)),
     "two-inks.png": two_inks,
     "specks.png": lambda m: grainy(m, 0.02),
     "grain.png": lambda m: grainy(m, 0.45),
@@ -167,8 +169,9 @@ def test_a_label_that_outweighs_the_ground_hides_no_other(tmp_path):
     ).all()
 
 
-def test_marks_on_white_with_a_margin_name_the_doubt(tmp_path, mask):
-    with_a_margin(two_tone(mask, 255, 0)).save(tmp_path / "mask.png")
+@pytest.mark.parametrize(("ground", "stroke"), [(255, 0), (250, 0), (1, 255), (20, 255)])
+def test_marks_on_white_or_near_black_with_a_margin_name_the_doubt(tmp_path, mask, ground, stroke):
+    with_a_margin(two_tone(mask, ground, stroke)).save(tmp_path / "mask.png")
     with pytest.raises(InputError, match="the damage could be either"):
         read_mask(tmp_path / "mask.png", BOUNDS)
 
@@ -180,3 +183,18 @@ def test_the_wrong_size_is_refused_before_anything_is_unpacked(restore, picture,
     for read in (lambda: read_mask(Path("mask.png"), BOUNDS), lambda: restore("wall.png")):
         with pytest.raises(InputError, match="3000×2000 px, but the picture is 160×120"):
             read()
+
+
+@pytest.mark.parametrize("name", ["mask.tif", "mask.png", "mask.webp"])
+def test_a_mask_of_several_pages_is_not_half_read(tmp_path, mask, name):
+    first, second = two_tone(mask, 0, 255), two_tone(mask[::-1], 0, 255)
+    first.save(tmp_path / name, save_all=True, append_images=[second])
+    with pytest.raises(InputError, match="several pages or frames"):
+        read_mask(tmp_path / name, BOUNDS)
+
+
+@pytest.mark.parametrize("margin", [10, 160])
+def test_nodata_is_no_label(tmp_path, mask, margin):
+    levels = np.where(~mask & (np.arange(160) < margin), np.uint8(255), mask)
+    tifffile.imwrite(tmp_path / "mask.tif", levels, extratags=[(42113, "s", 0, "255", True)])
+    assert (read_mask(tmp_path / "mask.tif", BOUNDS).read(BOUNDS) == mask).all()
