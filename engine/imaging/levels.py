@@ -12,6 +12,7 @@ from engine.imaging.rects import Mask, Pixels, Rect
 
 FEW_LEVELS = 8  # a mask with no more is a map of labels, however they lie
 SLOPING = 0.1  # share of a map of labels' edge pixels that may lie on a slope by chance
+RINGING = 1 / 150  # share of the edge pixels that are faint crests; a soft brush leaves fewer
 AROUND = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
 
 
@@ -20,7 +21,8 @@ class Census(NamedTuple):
 
     total: Pixels
     flat: Pixels  # whose neighbours are all alike
-    lone: Pixels  # with no neighbour alike
+    lone: Pixels  # with no neighbour alike, and on no slope
+    crest: Pixels  # between two lower neighbours
     sloping: Pixels  # between a lower neighbour and, opposite it, a higher one
     brink: Pixels  # with a lower neighbour
     terrace: Pixels  # with a neighbour that is only a little higher
@@ -45,7 +47,10 @@ def read_levels(band: pyvips.Image, counts: Pixels, lossy: bool = False) -> Read
     # Half way to the faintest solid stroke, which is above ringing and splits smoothed edges.
     common = ~faint & (census.flat > max(census.flat[~faint].sum() / 20, 16))
     plateau = (census.flat > np.maximum(census.total / 4, 8)) & (census.terrace < census.brink / 2)
-    plateau &= ~faint if noisy else levels > top / 32  # a codec leaves faint blocks
+    if noisy:
+        plateau &= ~faint
+    elif census.crest[faint].sum() > RINGING * edges.sum():  # a codec leaves faint blocks too
+        plateau &= levels > top / 32
     return Reading(float(min(levels[common | plateau], default=top)) / 2, False)
 
 
@@ -53,7 +58,8 @@ def _is_noisy(census: Census, levels: Pixels, area: int) -> bool:
     """Whether the faint levels are specks, grain, or the ringing of a codec that is long gone."""
     faint, strong = levels <= levels[-1] / 10, levels >= levels[-1] * 0.9
     total, flat = census.total[faint].sum(), census.flat[faint].sum()
-    specks = census.lone[faint].sum() > total / 5
+    points = (census.lone == census.total).all()  # then each label is one pixel
+    specks = census.lone[faint].sum() > total / 5 and not points
     grain = total - flat > area / 4 > 2 * flat
     dips = strong & (census.flat == 0) & (census.total < census.total.max() / 8)
     two_tones = census.total[~faint & ~strong].sum() <= census.total.sum() / 100
@@ -61,7 +67,10 @@ def _is_noisy(census: Census, levels: Pixels, area: int) -> bool:
 
 
 def _census(band: pyvips.Image, top: int) -> Pixels:
-    bounds, sums = Rect(0, 0, band.width, band.height), np.zeros((6, top + 1), np.int64)
+    bounds, sums = (
+        Rect(0, 0, band.width, band.height),
+        np.zeros((len(Census._fields), top + 1), np.int64),
+    )
     padded = band.embed(1, 1, band.width + 2, band.height + 2, extend="copy")
     for tile in bounds.tiles():
         pixels = crop(padded, (tile & bounds).moved(1, 1).grown(1))[..., 0]
@@ -78,12 +87,14 @@ def _kinds(pixels: Pixels, little: int) -> Iterator[Mask]:
     low, high = (extreme(pixels, AROUND)[1:-1, 1:-1] for extreme in (cv2.erode, cv2.dilate))
     rows, columns = middle.shape
     near = [pixels[y : y + rows, x : x + columns] for y, x in np.argwhere(AROUND)]
-    yield middle > 0
-    yield (low == middle) & (high == middle)
-    yield np.logical_and.reduce([each != middle for each in near])
     opposites = [(near[1], near[6]), (near[3], near[4])]
-    yield np.logical_or.reduce(
+    sloping = np.logical_or.reduce(
         [(np.minimum(a, b) < middle) & (middle < np.maximum(a, b)) for a, b in opposites]
     )
+    yield middle > 0
+    yield (low == middle) & (high == middle)
+    yield np.logical_and.reduce([each != middle for each in near]) & ~sloping
+    yield np.logical_or.reduce([np.maximum(a, b) < middle for a, b in opposites])
+    yield sloping
     yield low < middle
     yield (high > middle) & (high - middle <= little)

@@ -67,7 +67,8 @@ def _marked(mask: Wall, path: Path, invert: bool) -> pyvips.Image:
         opacity = image[channels]
         counts = histogram(opacity)
         if counts[0]:
-            opaque = opacity >= _commonest(opacity, mask.colour.peak // 4)  # or a veil
+            # As opaque as most of what is drawn, since a black ground may be translucent.
+            opaque = opacity >= _commonest(opacity, mask.colour.peak // 4)
             if not _is_flat_with_a_margin(bands, opaque, peak, path):
                 return opacity > read_levels(opacity, counts).threshold
             bands = [opaque.ifthenelse(band, 0) for band in bands]
@@ -106,10 +107,13 @@ def _is_flat_with_a_margin(
 ) -> bool:
     """Whether the marks lie on opaque black, and not on the transparency round it."""
     area, slack = _area(opaque), peak // 8 * _is_lossy(path)
-    black, white = [0] * len(bands), [peak] * len(bands)
-    commonest = [_commonest(opaque.ifthenelse(band, 0), 1) for band in bands]
-    nearly = max(commonest) <= peak // 8 or min(commonest) >= peak - peak // 8
-    for colour in (black, white, *[commonest] * nearly):
+    black = [0] * len(bands)
+    grounds = [black, [peak] * len(bands)]
+    usual = [_commonest(opaque.ifthenelse(band, 0), 1) for band in bands]
+    is_extreme = max(usual) <= peak // 8 or min(usual) >= peak - peak // 8
+    if is_extreme and _area(opaque & (_contrast(bands, usual) > peak // 2)):
+        grounds.append(usual)
+    for colour in grounds:
         ground = opaque & (_contrast(bands, colour) <= slack)
         marks, size = opaque & ~ground, _area(ground)
         if not area / 4 < size < area:

@@ -39,9 +39,8 @@ def murals(
     pairing, models = Pairing(pictures, masks), model or list(MURAL_MODELS)
     for name in models:
         weights_of(name)  # an unknown model is refused before any work
-    sheet = Result(
-        output / "contact-sheet.png", ("scores", *pairing.pictures), pairing.masks, overwrite
-    )
+    intact, drawn = ([*filter(Path.is_file, each)] for each in (pairing.pictures, pairing.masks))
+    sheet = Result(output / "contact-sheet.png", ("scores", *intact), drawn, overwrite)
     sheet.check()
     name_the_rest(pictures, complain, [*pairing.pictures, *pairing.masks, masks, output])
 

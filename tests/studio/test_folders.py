@@ -184,3 +184,9 @@ def test_an_accent_pairs_however_it_is_spelled(intonaco):
 
 def test_the_folder_of_the_inputs_is_known_by_any_path(intonaco):
     assert "holds the inputs" in intonaco("detect walls -o new/../walls")[2]
+
+
+def test_a_broken_link_does_not_cost_the_contact_sheet(intonaco):
+    Path("walls/c.png").symlink_to("gone.png")
+    code, _, error = intonaco("evaluate murals walls --mask masks --no-lpips --model telea")
+    assert (code, "c.png" in error, names_in("evaluation")) == (0, True, ["contact-sheet.png"])

@@ -57,6 +57,12 @@ def two_inks(mask):
     return Image.fromarray(pixels)
 
 
+def uneven_ink(mask):
+    """As a browser's canvas rounds a translucent one."""
+    ink = 20 + (np.random.default_rng(0).random(mask.shape) < 0.1)
+    return Image.fromarray(np.uint8(np.dstack([ink, ink, ink, mask * 128])))
+
+
 def grainy(mask, share):
     grain = np.random.default_rng(0).random(mask.shape) < share
     return Image.fromarray(np.where(mask, 255, grain).astype(np.uint8))
@@ -70,6 +76,7 @@ FORMS = {
     "margin.png": lambda m: with_a_margin(two_tone(m, 0, 255)),
     "labels-and-margin.png": lambda m: with_a_margin(many_labels(m)),
     "veil-and-margin.png": lambda m: with_a_margin(two_tone(m, (0, 0, 0, 128), (255,) * 4)),
+    "uneven-ink.png": uneven_ink,
     "two-inks.png": two_inks,
     "specks.png": lambda m: grainy(m, 0.02),
     "grain.png": lambda m: grainy(m, 0.45),
@@ -198,3 +205,33 @@ def test_nodata_is_no_label(tmp_path, mask, margin):
     levels = np.where(~mask & (np.arange(160) < margin), np.uint8(255), mask)
     tifffile.imwrite(tmp_path / "mask.tif", levels, extratags=[(42113, "s", 0, "255", True)])
     assert (read_mask(tmp_path / "mask.tif", BOUNDS).read(BOUNDS) == mask).all()
+
+
+def soft_stroke(centre, level, blur):
+    disc = cv2.circle(np.zeros(BOUNDS.shape, np.uint8), centre, 20, 255, -1, cv2.LINE_AA)
+    return np.rint(cv2.GaussianBlur(disc, (0, 0), blur) * (level / 255)).astype(np.uint8)
+
+
+@pytest.mark.parametrize("level", [1, 2, 7, 25])
+@pytest.mark.parametrize("blur", [0.3, 2])
+def test_a_faint_label_beside_a_soft_stroke_is_filled(tmp_path, level, blur):
+    strong, faint = soft_stroke((40, 40), 255, blur), soft_stroke((110, 80), level, blur)
+    Image.fromarray(strong | faint).save(tmp_path / "mask.png")
+    found = read_mask(tmp_path / "mask.png", BOUNDS).read(BOUNDS)
+    assert found[(strong > 127) | (faint > level / 2)].all()
+    assert not found[(strong | faint) == 0].any()
+
+
+@pytest.mark.parametrize("quality", [30, 75])
+def test_a_codecs_faint_blocks_beside_a_soft_stroke_are_no_label(tmp_path, quality):
+    stroke = soft_stroke((60, 60), 255, 1)
+    Image.fromarray(stroke).save(tmp_path / "mask.webp", quality=quality)
+    Image.open(tmp_path / "mask.webp").save(tmp_path / "mask.png")
+    assert (read_mask(tmp_path / "mask.png", BOUNDS).read(BOUNDS) != (stroke > 127)).sum() < 40
+
+
+def test_labels_of_one_pixel_are_no_specks(tmp_path):
+    levels = np.zeros(BOUNDS.shape, np.uint8)
+    levels[5:105:10, 5:105:10] = np.arange(1, 101).reshape(10, 10)
+    Image.fromarray(levels).save(tmp_path / "mask.png")
+    assert (read_mask(tmp_path / "mask.png", BOUNDS).read(BOUNDS) == (levels > 0)).all()
