@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.errors import InputError
+from engine.imaging.levels import FEW_LEVELS
 from engine.imaging.metadata import photoshop, tiff
 from engine.imaging.pipelines import histogram
 from engine.imaging.wall import Wall
 
-FEW_LEVELS = 8
 MOST_HALFTONES = 0.25  # share of a selection that is neither of its two commonest levels
 
 

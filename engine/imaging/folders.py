@@ -13,7 +13,8 @@ SUFFIXES |= {".jp2", ".j2k", ".j2c", ".jpf", ".jpx", ".bmp", ".dib"}
 NOT_PICTURES = {".csv", ".db", ".html", ".ini", ".json", ".md", ".safetensors", ".txt", ".xmp"}
 # As for LaMa (t_mask001) and IOPaint (t_mask), and as the studio exports them (t-mask).
 MASK_NAME = re.compile(r"(?P<picture>.+)[-_. ]mask[-_]?(?P<number>\d*)", re.IGNORECASE)
-PROPOSED = "-proposed"  # as `detect` names a mask
+# These are no pictures either, though they are not paired: t-proposed, and t.mask-inverted.
+OTHER_MASK_NAME = re.compile(r"(?P<picture>.+)(-proposed|[-_. ]mask[-_. ].+)")
 OnSkip = Callable[[InputError], None]
 
 
@@ -28,8 +29,8 @@ def pictures_in(folder: Path, recursive: bool = False) -> list[Path]:
     stems = {(p.parent, _stem(p)) for p in _others(folder, recursive) if not p.is_dir()}
 
     def is_mask(path: Path) -> bool:
-        picture = _masked_stem(path) or _stem(path).removesuffix(PROPOSED)
-        return picture != _stem(path) and (path.parent, picture) in stems
+        names = (pattern.fullmatch(_stem(path)) for pattern in (MASK_NAME, OTHER_MASK_NAME))
+        return any(name and (path.parent, name["picture"]) in stems for name in names)
 
     found = [path for path in files_in(folder, recursive) if not is_mask(path)]
     return _at_least_one(found, folder, recursive)

@@ -41,10 +41,8 @@ def tiff_header(path: Path, previews: bool) -> Header:
         first, *others = pages(file)
     if not previews:
         _refuse_previews(path, first, others)
-    photometric, bits = (
-        first.number(Tag.PHOTOMETRIC, Photometric.GREY),
-        first.numbers(Tag.BITS, (1,)),
-    )
+    photometric = first.number(Tag.PHOTOMETRIC, Photometric.GREY)
+    bits = first.numbers(Tag.BITS, (1,))
     if len(set(bits)) > 1 or bits[0] > 16 or first.number(Tag.SAMPLE_FORMAT, UNSIGNED) in (2, 3):
         raise unknown_samples(path)
     nodata = _nodata(first) if photometric in DIRECT and bits[0] in (8, 16) else None

@@ -48,10 +48,8 @@ class Wall:
         check_size("The picture", width, height)
         channels, profile = 1 if bands < 3 else 3, None
         if isinstance(image, Image.Image):
-            channels, profile = (
-                4 if image.mode == "CMYK" else channels,
-                image.info.get("icc_profile"),
-            )
+            channels = 4 if image.mode == "CMYK" else channels
+            profile = image.info.get("icc_profile")
         interpretation = INTERPRETATIONS[channels][pixels.itemsize - 1]
         contiguous = np.ascontiguousarray(pixels)
         own = pyvips.Image.new_from_array(contiguous, interpretation=interpretation)

@@ -30,10 +30,8 @@ def export(
 ) -> tuple[Path, list[str]]:
     """Write the latest state. Return the path, and what it lacks of the original."""
     project, wall = bench.project, bench.project.wall
-    version, lossless = (
-        project.history.version,
-        header(project.folder / ORIGINAL, previews=True).lossless_suffix,
-    )
+    version = project.history.version
+    lossless = header(project.folder / ORIGINAL, previews=True).lossless_suffix
     endings = {
         "restored": f"-restored{lossless}",
         "jpeg": "-restored.jpg",

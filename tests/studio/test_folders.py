@@ -161,13 +161,13 @@ def test_any_name_can_be_printed_to_a_redirected_windows_console(intonaco, monke
 
 def test_a_proposal_and_the_mask_of_an_unread_picture_are_no_pictures(intonaco):
     Path("walls/c.heic").touch()
-    for name in ("a-proposed", "c_mask"):
+    for name in ("a-proposed", "b.mask-inverted", "c_mask"):
         for folder in ("walls", "masks"):
             shutil.copy("masks/a.png", f"{folder}/{name}.png")
     code, _, error = intonaco(RESTORE)
     assert (code, names_in("out")) == (0, ["a.png", "b.png"])
-    assert error.count("it is named as a mask") == 2
-    for name in ("a", "a-proposed", "b"):
+    assert error.count("it is named as a mask") == 3
+    for name in ("a", "a-proposed", "b", "b.mask-inverted"):
         Path(f"walls/{name}.png").unlink()
     assert "holds no JPEG" in intonaco(RESTORE)[2]
 
