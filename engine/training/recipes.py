@@ -45,9 +45,11 @@ class Recipe:
     steps: int
     weights: LossWeights
     learning_rate: float
-    gpu_batch_size: int | None = None  # on CUDA, in place of `batch_size`
+    gpu_crop: int | None = None  # these two take the others' place on CUDA
+    gpu_batch_size: int | None = None
     judged_share: float = 0.5  # of each batch, that the discriminators and VGG see
     warm_up: int = 0  # first steps, with no discriminator or VGG
+    polish_share: float = 0  # of the steps, at the end, that are without them again
     optimiser: OptimiserName = "muon"
     discriminator_width: int = 32
     discriminator_optimiser: OptimiserName = "adam"
@@ -66,6 +68,12 @@ class Recipe:
     def judged(self) -> int:
         return math.ceil(self.batch_size * self.judged_share)
 
+    def on_gpu(self) -> "Recipe":
+        crop = self.gpu_crop or self.crop
+        generator = replace(self.generator, side=crop if self.generator.side else 0)
+        batch_size = self.gpu_batch_size or self.batch_size
+        return replace(self, generator=generator, crop=crop, batch_size=batch_size)
+
     @property
     def variant(self) -> str:
         """What a checkpoint's tensors do not reveal, but a resumed run must not change."""
@@ -83,23 +91,27 @@ AS_PUBLISHED: dict[str, Any] = {
     "augment": False,
 }
 SWIFT = Recipe(
-    Blueprint("swift", (32, 64, 96, 160)),
-    crop=160,
-    batch_size=4,
+    Blueprint("swift", (32, 56, 80, 112)),
+    crop=128,
+    gpu_crop=160,
+    batch_size=8,
     gpu_batch_size=48,
-    steps=40_000,
-    warm_up=8_000,
-    weights=LossWeights(adversarial=0.06, hole_l1=4, rms=18, cosine=1.75, scout=6),
-    learning_rate=3e-3,
+    judged_share=0.25,
+    steps=48_000,
+    warm_up=24_000,
+    polish_share=0.25,
+    weights=LossWeights(adversarial=0.04, hole_l1=4, rms=28, cosine=1.75, scout=6),
+    learning_rate=2e-3,
 )
 TEMPLES = Recipe(
-    Blueprint("pix2pix", (16, 32, 64, 96, 128, 128), depths=(0, 0, 1, 1, 1, 0), side=256),
-    crop=256,
-    batch_size=8,
+    Blueprint("pix2pix", (16, 32, 64, 96, 128, 128), depths=(0, 0, 1, 1, 1, 0), side=192),
+    crop=192,
+    gpu_crop=256,
+    batch_size=12,
     gpu_batch_size=32,
     judged_share=0.25,
-    steps=40_000,
-    warm_up=20_000,
+    steps=7_000,
+    warm_up=3_500,
     weights=LossWeights(adversarial=0.15, l1=100, hole_l1=10, ssim=60, gate=10, tint=300),
     learning_rate=4e-3,
 )
@@ -107,27 +119,33 @@ TEMPLES = Recipe(
 RECIPES = {
     "swift": SWIFT,
     "swift-polish": replace(
-        SWIFT, steps=11_500, warm_up=0, weights=LossWeights(hole_l1=4, rms=18, scout=6)
+        SWIFT,
+        batch_size=16,
+        steps=2_400,
+        weights=LossWeights(hole_l1=4, rms=18, scout=6),
+        learning_rate=8e-4,
     ),
     "blender": Recipe(
-        Blueprint("blender", (32, 64)),
-        crop=224,
+        Blueprint("blender", (32, 48)),
+        crop=176,
+        gpu_crop=224,
         batch_size=2,
         gpu_batch_size=8,
         judged_share=1,
-        steps=40_000,
-        weights=LossWeights(adversarial=0.05, rms=35, lpips=10, activity=3),
+        steps=9_000,
+        weights=LossWeights(adversarial=0.03, rms=50, lpips=10, activity=2),
         learning_rate=4e-3,
     ),
     "dunhuang": Recipe(
         Blueprint("dunhuang", (16, 64, 96, 128, 192), depths=(1, 2, 2, 1), noisy=True),
-        crop=160,
+        crop=112,
+        gpu_crop=160,
         batch_size=4,
         gpu_batch_size=16,
-        steps=40_000,
-        warm_up=8_000,
+        steps=9_000,
+        warm_up=3_000,
         weights=LossWeights(
-            adversarial=0.2, feature_matching=0.3, hole_l1=4, rms=12, cosine=1.75, activity=3
+            adversarial=0.06, feature_matching=0.3, hole_l1=4, rms=12, cosine=1.75, activity=3
         ),
         learning_rate=5e-3,
         averaging=0.99,
@@ -146,7 +164,7 @@ RECIPES = {
         crop=112,
         batch_size=8,
         gpu_batch_size=48,
-        steps=40_000,
+        steps=15_200,
         weights=LossWeights(entropy=1, dice=0.5),
         learning_rate=4e-3,
     ),
@@ -155,7 +173,6 @@ RECIPES = {
         TEMPLES,
         generator=replace(TEMPLES.generator, activation="gelu"),
         steps=6_500,
-        warm_up=0,
         weights=replace(TEMPLES.weights, adversarial=0),
     ),
     "temples-paper": Recipe(
@@ -184,8 +201,8 @@ def recipe_named(
     if unknown := fields.keys() - vars(RECIPES[name]).keys():
         raise InputError(f"A recipe has no setting named {unknown.pop()}.")
     changes = {field: value for field, value in fields.items() if value is not None}
-    if "batch_size" in changes:
-        changes.setdefault("gpu_batch_size", None)
+    for field in changes.keys() & {"batch_size", "crop"}:
+        changes.setdefault(f"gpu_{field}", None)
     recipe = replace(RECIPES[name], **changes)
     generator = recipe.generator
     if activation:

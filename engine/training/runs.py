@@ -43,6 +43,10 @@ GAMES: dict[str, Callable[[Recipe, Path], Game[Any]]] = {
 }
 
 
+def for_this_device(recipe: Recipe) -> Recipe:
+    return recipe.on_gpu() if best_device().type == "cuda" else recipe
+
+
 def check_run_folder(folder: Path, overwrite: bool) -> None:
     """A checkpoint makes a folder a run's own. Without one, the files there are the user's."""
     if overwrite or (folder / CHECKPOINT).exists():
@@ -87,8 +91,6 @@ def trainer_for(
     game: Game[Any] | None = None,
 ) -> Trainer[Any]:
     """`game` is that of another variant of the recipe, whose batches it will share."""
-    if best_device().type == "cuda":
-        recipe = replace(recipe, batch_size=recipe.gpu_batch_size or recipe.batch_size)
     game = game or GAMES[recipe.generator.architecture](recipe, pack)
     return Trainer(game, recipe, folder, start)
 
@@ -104,6 +106,7 @@ def prepare(
     overwrite: bool = False,
 ) -> Trainer[Any]:
     """The run in `folder`, new or resumed: for `engine.train` and the command alike."""
+    recipe = for_this_device(recipe)
     recipe, weights = _started_from(recipe, start) if start else (recipe, None)
     if weights and (folder / WEIGHTS).exists() and weights.samefile(folder / WEIGHTS):
         raise input_in_the_way(weights)

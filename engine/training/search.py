@@ -36,7 +36,6 @@ def grid_search(
             recipe,
             generator=replace(recipe.generator, norm=norm),
             batch_size=batch_size,
-            gpu_batch_size=None,
             learning_rate=rate,
             discriminator_learning_rate=rate,
             optimiser=optimiser,

@@ -4,7 +4,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
-from dataclasses import replace
 from functools import partial
 from multiprocessing import active_children, get_context
 from pathlib import Path
@@ -20,11 +19,12 @@ from engine.progress import Progress, unwatched
 from engine.results import Result
 from engine.training.loop import run
 from engine.training.recipes import RECIPES, Ablation, Recipe, recipe_named
-from engine.training.runs import check_run_folder, packed, trainer_for
+from engine.training.runs import check_run_folder, for_this_device, packed, trainer_for
 from engine.training.trainer import WEIGHTS, Trainer
 
 # Those in a stage train side by side. The blender learns from swift's fills, so it comes later.
 STAGES = [("swift", "temples", "detector"), ("blender", "dunhuang")]
+ENDLESS = 10**7  # steps, so that it is the clock that ends a run
 SAVING_SECONDS = 2  # set aside for each model
 GPU_BYTES_A_RECIPE = 16 << 30
 
@@ -87,15 +87,19 @@ def waves_of(only: Sequence[str], room: int) -> list[list[str]]:
 
 def variants_of(name: str, folder: Path, ablations: bool) -> dict[str, Recipe]:
     """The recipe of each model that the recipe `name` makes."""
+
+    def recipe(**changes: Any) -> Recipe:
+        return for_this_device(recipe_named(name, steps=ENDLESS, **changes))
+
     if name == BLENDER and (swift := folder / DEFAULT_MODEL / WEIGHTS).exists():
-        return {name: recipe_named(name, follows=str(swift))}
+        return {name: recipe(follows=str(swift))}
     if name not in FAMILIES:
-        return {name: RECIPES[name]}
-    variants = {f"{name}-{each}": recipe_named(name, activation=each) for each in ACTIVATIONS}
+        return {name: recipe()}
+    variants = {f"{name}-{each}": recipe(activation=each) for each in ACTIVATIONS}
     if ablations:
-        variants[f"{name}-seed-1"] = replace(RECIPES[name], seed=1)
+        variants[f"{name}-seed-1"] = recipe(seed=1)
     if ablations and name == "dunhuang":
-        variants |= {f"{name}-no-{a}": recipe_named(name, without=a) for a in get_args(Ablation)}
+        variants |= {f"{name}-no-{part}": recipe(without=part) for part in get_args(Ablation)}
     return variants
 
 
@@ -145,7 +149,7 @@ def _packs(
     given = {kind: data for kind, data in [("murals", murals), ("temples", temples)] if data}
     if missing := set(kinds.values()) - given.keys():
         raise InputError(f"Give --{missing.pop()}, or name the models to train with --only.")
-    one_of_each = {kind: RECIPES[name] for name, kind in kinds.items()}
+    one_of_each = {kind: for_this_device(RECIPES[name]) for name, kind in kinds.items()}
     packs = {
         kind: packed(recipe, given[kind], folder / "data" / kind, on_skip=on_skip)
         for kind, recipe in one_of_each.items()

@@ -167,7 +167,9 @@ class Trainer(Generic[Batch]):
         return Player(network, prepared[0], prepared[1], rate)
 
     def _is_opposed(self, position: float) -> bool:
-        return "discriminator" in self.players and position >= self.recipe.warm_up
+        recipe = self.recipe
+        polishing = recipe.polish_share and position >= recipe.steps * (1 - recipe.polish_share)
+        return "discriminator" in self.players and position >= recipe.warm_up and not polishing
 
     def _new_launcher(self) -> Launcher:
         """A graph can hold neither fp16's loss scaling nor an exchange between processes."""

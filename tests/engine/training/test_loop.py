@@ -28,6 +28,7 @@ TINY = replace(
     batch_size=2,
     steps=5,
     warm_up=2,
+    polish_share=0,
 )
 
 
@@ -78,9 +79,10 @@ def test_variants_end_as_they_would_have_alone_even_if_one_was_behind(train, pac
 
 def test_a_hurried_run_goes_through_its_whole_schedule_in_the_time(train, monkeypatch):
     monkeypatch.setattr("engine.training.loop.time", SimpleNamespace(monotonic=count().__next__))
-    trainer = train("run", replace(TINY, steps=10_000, warm_up=5_000), minutes=8 / 60, hurry=True)
-    assert ["adversarial" in row for row in trainer.journal.rows] == [False] * 4 + [True] * 4
-    assert "held_out_patch_accuracy" in trainer.journal.rows[-1]
+    recipe = replace(TINY, steps=10_000, warm_up=4_900, polish_share=0.26)
+    rows = train("run", recipe, minutes=8 / 60, hurry=True).journal.rows
+    assert ["adversarial" in row for row in rows] == [False] * 4 + [True] * 2 + [False] * 2
+    assert "held_out_rms" in rows[-1]
 
 
 def test_a_checkpoint_of_another_recipe_is_refused(train):

@@ -54,3 +54,10 @@ def test_weights_that_it_did_not_gather_are_not_replaced(pack, tmp_path):
     (tmp_path / "weights/detector.safetensors").write_text("mine")
     with pytest.raises(engine.InputError, match="not an untouched result"):
         train_shipped(tmp_path, 60, pack, None, ["detector"])
+
+
+def test_a_gpu_gets_larger_crops_and_batches_unless_they_are_named():
+    temples = engine.recipe_named("temples").on_gpu()
+    assert (temples.generator.side, temples.crop, temples.batch_size) == (256, 256, 32)
+    swift = engine.recipe_named("swift", crop=64, batch_size=3).on_gpu()
+    assert (swift.generator.side, swift.crop, swift.batch_size) == (0, 64, 3)
