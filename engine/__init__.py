@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.training.recipes import recipe_named
     from engine.training.runs import train
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Guide", "InputError", "Source", "detect", "evaluate_temples", "paint_example", "psnr",
     "recipe_named", "recolour", "reconstruct", "reconstruct_file", "render_temples", "restore",

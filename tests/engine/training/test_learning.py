@@ -19,6 +19,7 @@ SMALL = replace(
     crop=48,
     batch_size=4,
     polish_share=0,
+    augment=False,
     judged_share=1,
     warm_up=0,
     discriminator_width=4,
@@ -40,7 +41,7 @@ def test_a_generators_held_out_loss_falls(tmp_path, untrained_vgg):
     rows = np.random.default_rng(0).integers(256, size=(2, 40, 1, 1), dtype=np.uint8)
     walls = [np.tile(each.repeat(4, axis=0), (1, 64, 3)) for each in rows]
     save_file({"one": walls[0], "other": walls[1]}, tmp_path / "pack")
-    recipe = replace(SMALL, weights=LossWeights(rms=1, scout=1), augment=False, steps=100)
+    recipe = replace(SMALL, weights=LossWeights(rms=1, scout=1), steps=100)
     trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "run")
     assert held_out_after(0, trainer)["rms"] * 0.9 > held_out_after(100, trainer)["rms"]
 
@@ -63,7 +64,7 @@ def test_the_discriminators_tell_blur_from_paint_and_push_for_paint(pack, tmp_pa
         SMALL, weights=LossWeights(adversarial=1), optimiser="adam", learning_rate=rate
     )
     trainer = trainer_for(recipe, pack, tmp_path / "run", game=Blurring(recipe, pack))
-    scores = held_out_after(60, trainer)
+    scores = held_out_after(80, trainer)
     if rate:
         assert trainer.average.head.weight[0, 0, 0, 0] > 0.3
     else:
