@@ -1,14 +1,12 @@
 """What the loop needs to know about one kind of network."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from torch import Tensor, nn
 from torch.utils.data import Dataset
 
 Batch = TypeVar("Batch")
-HELD_OUT_BATCHES = 4
 
 
 class Attempt(NamedTuple):
@@ -28,10 +26,6 @@ class Game(ABC, Generic[Batch]):
 
     batches: Dataset[Batch]
     held_out: Dataset[Batch]  # from sources that training never sees
-
-    @cached_property
-    def first_held_out(self) -> list[Batch]:
-        return [self.held_out[number] for number in range(HELD_OUT_BATCHES)]
 
     @abstractmethod
     def attempt(self, generator: nn.Module, batch: Batch) -> Attempt: ...

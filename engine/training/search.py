@@ -45,6 +45,5 @@ def grid_search(
         check_run_folder(own_folder, overwrite)
         trainer = trainer_for(setting, pack, own_folder)
         run([trainer], progress=part_of(progress, done / len(grid), (done + 1) / len(grid)))
-        pairs = [trainer.game.held_out[number] for number in range(HELD_OUT_PAIRS // batch_size)]
-        error = trainer.held_out_scores(pairs)["l1"] / recipe.weights.l1
+        error = trainer.held_out_scores(HELD_OUT_PAIRS // batch_size)["l1"] / recipe.weights.l1
         yield Outcome(rate, batch_size, norm, optimiser, error)

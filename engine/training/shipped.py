@@ -114,9 +114,7 @@ def train_variants(
         trainers.append(trainer_for(recipe, pack, folder / name, game=game))
     seconds = deadline - time.time() - SAVING_SECONDS * len(trainers)
     run(trainers, max(seconds, 0) / 60, hurry=True)
-    return [
-        Trained(t.folder.name, t.step, t.held_out_scores(t.game.first_held_out)) for t in trainers
-    ]
+    return [Trained(t.folder.name, t.step, t.held_out_scores()) for t in trainers]
 
 
 def _side_by_side(

@@ -2,7 +2,6 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Generic, NamedTuple
@@ -119,24 +118,22 @@ class Trainer(Generic[Batch]):
         decay = min(self.recipe.averaging, self.step / (self.step + 9))
         get_ema_multi_avg_fn(decay)(self._averaged, self._latest, None)
         if with_held_out:
-            scores = self.held_out_scores(self.game.first_held_out)
+            scores = self.held_out_scores(batches=4)
             losses |= {HELD_OUT + name: score for name, score in scores.items()}
         self.journal.record(self.step, losses)
 
     @torch.no_grad()
-    def held_out_scores(self, batches: Sequence[Batch]) -> dict[str, float]:
+    def held_out_scores(self, batches: int = 16) -> dict[str, float]:
         """The averaged generator's pixel losses, and how often each discriminator is right."""
         totals: Counter[str] = Counter()
         torch.manual_seed(0)  # every check judges the same parts of them
-        for batch in batches:
-            batch = send_to_device(batch, self.accelerator.device)
-            attempt = self.game.attempt(self.average, batch)
+        for number in range(batches):
+            attempt = self.game.attempt(self.average, self._held_out(number))
             scores = self.weighted(attempt.losses)
             if self._opposed:
-                verdicts = self.adversary.eval()(attempt.real, attempt.fake, attempt.hole)
+                verdicts = self.adversary(attempt.real, attempt.fake, attempt.hole)
                 scores |= {f"{name}_accuracy": v.accuracy() for name, v in verdicts.items()}
-                self.adversary.train()
-            totals.update({name: score.item() / len(batches) for name, score in scores.items()})
+            totals.update({name: score.item() / batches for name, score in scores.items()})
         return dict(totals)
 
     def judged_losses(self, attempt: Attempt) -> dict[str, Tensor]:
@@ -157,8 +154,10 @@ class Trainer(Generic[Batch]):
             return
         save_checkpoint(self.checkpoint, self.parts, self.recipe.variant, self.step)
         save_generator(self.average, self.recipe.generator, self.weights)
-        batch = send_to_device(self.game.first_held_out[0], self.accelerator.device)
-        self.journal.write(self.step, self.game.samples(self.average, batch))
+        self.journal.write(self.step, self.game.samples(self.average, self._held_out(0)))
+
+    def _held_out(self, number: int) -> Batch:
+        return send_to_device(self.game.held_out[number], self.accelerator.device)
 
     def _player(self, network: nn.Module, optimiser: OptimiserName, rate: float) -> Player:
         device = self.accelerator.device

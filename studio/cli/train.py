@@ -94,7 +94,7 @@ def train(
     with progress_bar(f"Training {recipe}") as progress:
         run([trainer], math.inf if minutes is None else minutes, progress)
     if trainer.accelerator.is_main_process:
-        held_out = _listed(trainer.held_out_scores(trainer.game.first_held_out))
+        held_out = _listed(trainer.held_out_scores())
         typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}. Held-out losses: {held_out}.")
         announce(trainer.weights)
         if chosen.generator.fills_murals:

@@ -33,7 +33,7 @@ def held_out_after(steps, trainer):
     for step in range(steps):
         trainer.begin_step(trainer.game.batches[step], step)
         trainer.end_step(with_held_out=False)
-    return trainer.held_out_scores(trainer.game.first_held_out)
+    return trainer.held_out_scores()
 
 
 def test_a_generators_held_out_loss_falls(tmp_path, untrained_vgg):
