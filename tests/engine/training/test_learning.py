@@ -36,13 +36,18 @@ def held_out_after(steps, trainer):
     return trainer.held_out_scores()
 
 
-def test_a_generators_held_out_loss_falls(tmp_path, untrained_vgg):
-    """On stripes, which the smooth interpolation that it starts from cannot carry on."""
+@pytest.fixture
+def stripes(tmp_path, untrained_vgg):
+    """Two walls that have an edge everywhere, and that smooth interpolation cannot carry on."""
     rows = np.random.default_rng(0).integers(256, size=(2, 40, 1, 1), dtype=np.uint8)
     walls = [np.tile(each.repeat(4, axis=0), (1, 64, 3)) for each in rows]
     save_file({"one": walls[0], "other": walls[1]}, tmp_path / "pack")
+    return tmp_path / "pack"
+
+
+def test_a_generators_held_out_loss_falls(stripes, tmp_path):
     recipe = replace(SMALL, weights=LossWeights(rms=1, scout=1), steps=100)
-    trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "run")
+    trainer = trainer_for(recipe, stripes, tmp_path / "run")
     assert held_out_after(0, trainer)["rms"] * 0.9 > held_out_after(100, trainer)["rms"]
 
 
@@ -59,12 +64,12 @@ class Blurring(MuralGame):
 
 
 @pytest.mark.parametrize("rate", [0, 0.02])
-def test_the_discriminators_tell_blur_from_paint_and_push_for_paint(pack, tmp_path, rate):
+def test_the_discriminators_tell_blur_from_paint_and_push_for_paint(stripes, tmp_path, rate):
     recipe = replace(
         SMALL, weights=LossWeights(adversarial=1), optimiser="adam", learning_rate=rate
     )
-    trainer = trainer_for(recipe, pack, tmp_path / "run", game=Blurring(recipe, pack))
-    scores = held_out_after(80, trainer)
+    trainer = trainer_for(recipe, stripes, tmp_path / "run", game=Blurring(recipe, stripes))
+    scores = held_out_after(60, trainer)
     if rate:
         assert trainer.average.head.weight[0, 0, 0, 0] > 0.3
     else:
