@@ -61,6 +61,16 @@ def test_on_cracks_swift_beats_telea_and_its_best_quality_beats_both(frieze):
     assert best > swift > telea + 2
 
 
+@pytest.mark.parametrize("size", [1, 2, 4])
+@pytest.mark.parametrize("cover", [0.05, 0.2, 0.49])
+def test_on_dense_specks_swift_beats_telea_and_keeps_the_tone(picture, size, cover):
+    specks = np.random.default_rng(0).random((120 // size, 160 // size)) < cover
+    mask = specks.repeat(size, axis=0).repeat(size, axis=1)
+    swift, telea = (engine.restore(picture, mask, model) for model in ("swift", "telea"))
+    assert psnr(swift, picture, mask) > psnr(telea, picture, mask)
+    assert abs(swift[mask].mean() - picture[mask].mean()) < 3
+
+
 @pytest.mark.parametrize("colour", [(0, 0, 0), (255, 255, 255), (128, 128, 128), (170, 70, 40)])
 def test_no_pattern_is_invented_on_flat_paint(mask, colour):
     mask[50:110, 30:100] = True
