@@ -92,7 +92,10 @@ def test_the_three_endpoints_agree_with_python(api, tmp_path, picture, mask):
         ("/reconstruct", [wall], engine.reconstruct(picture)),
     ]:
         assert (np.asarray(Image.open(api.predict(*files, api_name=name))) == expected).all()
+    Image.fromarray(picture[::-1]).save(tmp_path / "other.png")
     with pytest.raises(AppError, match="photograph, not a mask"):
+        api.predict(wall, handle_file(tmp_path / "other.png"), api_name="/restore")
+    with pytest.raises(AppError, match="both the picture and its mask"):
         api.predict(wall, wall, api_name="/restore")
 
 
