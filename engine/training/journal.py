@@ -23,7 +23,7 @@ class Journal:
     def __init__(self, folder: Path, step: int) -> None:
         """Take up the log in `folder`, forgetting whatever came after `step`."""
         self.log, self.plot, self.samples = (folder / name for name in self.FILES)
-        lines = self.log.read_text().splitlines() if self.log.exists() else []
+        lines = self.log.read_text().splitlines() if step and self.log.exists() else []
         rows: list[dict[str, float]] = [json.loads(line) for line in lines]
         self.rows = [row for row in rows if row["step"] <= step]
 
