@@ -25,7 +25,7 @@ SIDE, CROPS_A_WALL = 256, 4
 
 def crops(folder: Path) -> Iterator[tuple[Pixels, Mask]]:
     rng = np.random.default_rng(0)
-    for path in (path for path in pictures_in(folder) if ".mask" not in path.name):
+    for path in pictures_in(folder):
         wall = srgb_overview(Wall.open(path), 2048)
         for top, left in rng.integers(
             np.subtract(wall.shape[:2], SIDE - 1), size=(CROPS_A_WALL, 2)

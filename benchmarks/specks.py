@@ -55,7 +55,7 @@ def lead(picture: Pixels, mask: Mask, model: str) -> tuple[float, float]:
 def main(pictures: Path, model: str = "swift") -> None:
     """Each cell is the least lead on the middle of any picture / the mean lead."""
     rng, crops = np.random.default_rng(0), []
-    for path in (path for path in pictures_in(pictures) if ".mask" not in path.name):
+    for path in pictures_in(pictures):
         wall = srgb_overview(Wall.open(path), 2048)
         top, left = np.subtract(wall.shape[:2], SIDE) // 2
         crops.append(wall[top : top + SIDE, left : left + SIDE])
