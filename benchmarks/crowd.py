@@ -12,7 +12,7 @@ from benchmarks.cases import cases
 from benchmarks.processes import peak_gigabytes, serving
 from engine.imaging.formats import encode
 from engine.projects.edits import FIRST_CLASS
-from studio.canvas.server import PREFIX
+from studio.web.server import PREFIX
 
 VISITORS, STROKES = 10, 8
 

@@ -16,7 +16,7 @@ from engine.imaging.raster import depth_in, shrink
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
 from engine.murals.api import fill_of
-from engine.murals.uncertainty import uncertainty
+from engine.murals.filling.uncertainty import uncertainty
 from studio.cli.console import print_table
 
 

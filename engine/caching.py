@@ -1,39 +1,59 @@
-"""A bounded cache whose entries can be inspected and dropped."""
+"""A bounded cache that threads share."""
 
+import sys
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
+MEGABYTE = 1 << 20
+ENTRY_BYTES = 512  # allowed for the key and the bookkeeping
 
-class Recent(Generic[Key, Value]):
-    """Keeps the `size` values that were used last. Only threads that want one key take turns."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._values: OrderedDict[Key, Value] = OrderedDict()
+def bytes_in(value: object) -> int:
+    """The memory that arrays and tensors hold, however they are nested in collections."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, tuple | list):
+        return sum(map(bytes_in, value))
+    return getattr(value, "nbytes", None) or sys.getsizeof(value)
+
+
+class Cache(Generic[Key, Value]):
+    """Keeps what was used last: so many `megabytes` of data, or so many `items` that bound
+    their own memory. Only threads that want the same key wait for each other.
+    """
+
+    def __init__(self, *, megabytes: int = 0, items: int = 0) -> None:
+        self._values: LRUCache[Key, Value] = (
+            LRUCache(items)
+            if items
+            else LRUCache(megabytes * MEGABYTE, lambda value: bytes_in(value) + ENTRY_BYTES)
+        )
         self._turns: WeakValueDictionary[Key, threading.RLock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def get(self, key: Key, make: Callable[[], Value]) -> Value:
+        """The value kept under `key`, or else what `make` returns."""
         with self._lock:
             turn = self._turns.setdefault(key, threading.RLock())
         with turn:
             with self._lock:
                 if key in self._values:
-                    self._values.move_to_end(key)
                     return self._values[key]
             value = make()
             with self._lock:
-                self._values[key] = value
-                if len(self._values) > self._size:
-                    self._values.popitem(last=False)
+                if self._values.getsizeof(value) <= self._values.maxsize:
+                    self._values[key] = value
             return value
 
     def drop(self, is_stale: Callable[[Value], bool]) -> None:
+        """Forget the values that are stale."""
         with self._lock:
-            self._values = OrderedDict((k, v) for k, v in self._values.items() if not is_stale(v))
+            for key in [key for key, value in self._values.items() if is_stale(value)]:
+                del self._values[key]

@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.imaging.reading import header
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
-from engine.murals.finish_names import FINISHES, Finish
+from engine.murals.finishing.finish_names import FINISHES, Finish
 from engine.murals.tools import detect_file
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import DEFAULT_MODEL, studio_models, variant

@@ -20,12 +20,12 @@ from engine.files import home
 from engine.imaging.folders import pictures_in
 from engine.murals.api import warm_up
 from studio.api import endpoints
-from studio.canvas.server import PREFIX, STATIC, mount
-from studio.canvas.visitors import Studio
 from studio.hosting.gate import Gate
 from studio.hosting.password import Password
 from studio.hosting.storage import Storage
 from studio.signals import stop_tidily
+from studio.web.server import PREFIX, STATIC, mount
+from studio.web.visitors import Studio
 
 SPACE_EXAMPLES = Path("examples")
 API_CALLS_WAITING = 16

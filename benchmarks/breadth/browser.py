@@ -8,7 +8,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.breadth.inputs import Inputs
 from benchmarks.cases import MODELS
 from benchmarks.processes import Cost, peak_gigabytes, serving
-from engine.murals.finish_names import FINISHES
+from engine.murals.finishing.finish_names import FINISHES
 
 STROKES = 5
 

@@ -3,7 +3,7 @@
 from benchmarks.breadth.inputs import Inputs
 from benchmarks.cases import MODELS
 from benchmarks.processes import INTONACO, Cost, cost_of
-from engine.murals.finish_names import FINISHES
+from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import DEFAULT_MODEL
 
 

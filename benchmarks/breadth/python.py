@@ -13,7 +13,7 @@ from benchmarks.processes import Cost, peak_gigabytes
 from engine.evaluation.table import score_case
 from engine.imaging.masks import read_mask
 from engine.murals.api import warm_up
-from engine.murals.finish_names import FINISHES
+from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import DEFAULT_MODEL
 from engine.projects.archive import write_archive
 from engine.projects.edits import FIRST_CLASS, Area

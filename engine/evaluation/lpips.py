@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.rects import Mask, Pixels
 from engine.networks.devices import best_device, gpu_memory
@@ -18,7 +18,9 @@ class Lpips:
         self.device = best_device()
         self.backbone = backbone.to(self.device)
         self.heads = [head.to(self.device) for head in heads]
-        self._truths: Recent[object, list[Tensor]] = Recent(1)  # each model is scored on the same
+        self._truths: Cache[object, list[Tensor]] = Cache(
+            items=1
+        )  # all models share a truth
 
     @staticmethod
     def pretrained() -> "Lpips":

@@ -18,8 +18,8 @@ from engine.imaging.outlines import Bitmap
 from engine.imaging.raster import depth_in, dilate
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
-from engine.murals.painters import Telea, painter_for
-from engine.murals.restorer import Restorer
+from engine.murals.filling.painters import Telea, painter_for
+from engine.murals.filling.restorer import Restorer
 
 CONJECTURE_WIDTH = 128  # px; a fill in a wider loss gets no score
 PLACEMENTS = 5

@@ -16,11 +16,11 @@ from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 
 
-class Shelf:
+class ScratchStore:
     """A scratch file for the pixels of a fill, which may be too many for memory."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the shelf)
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
@@ -40,18 +40,18 @@ class FilledTile:
     Without alpha among them, they are new paint, which covers a hole in the wall's alpha.
     """
 
-    def __init__(self, shelf: Shelf, mask: Mask, values: Pixels) -> None:
-        self._shelf, self._shape, self._dtype = shelf, (mask.shape[0], mask.shape[1]), values.dtype
-        self._mask, self._values = shelf.put(pack(mask)), shelf.put(values.tobytes())
+    def __init__(self, store: ScratchStore, mask: Mask, values: Pixels) -> None:
+        self._store, self._shape, self._dtype = store, (mask.shape[0], mask.shape[1]), values.dtype
+        self._mask, self._values = store.put(pack(mask)), store.put(values.tobytes())
         self.area = len(values)
 
     @property
     def mask(self) -> Mask:
-        return unpack(self._shelf.get(self._mask), self._shape)
+        return unpack(self._store.get(self._mask), self._shape)
 
     @property
     def values(self) -> Pixels:
-        return np.frombuffer(self._shelf.get(self._values), self._dtype).reshape(self.area, -1)
+        return np.frombuffer(self._store.get(self._values), self._dtype).reshape(self.area, -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.imaging.fill import Fill
 from engine.imaging.raster import shrink
 from engine.imaging.rects import TILE, Pixels, Rect
@@ -37,8 +37,8 @@ class Pyramid:
 
     def __init__(self, bounds: Rect) -> None:
         self.bounds = bounds
-        self._fine: Recent[Hashable, Pixels] = Recent(FINE_TILES_KEPT)
-        self._coarse: Recent[Hashable, Pixels] = Recent(COARSE_TILES_KEPT)
+        self._fine: Cache[Hashable, Pixels] = Cache(items=FINE_TILES_KEPT)
+        self._coarse: Cache[Hashable, Pixels] = Cache(items=COARSE_TILES_KEPT)
 
     def state(self, layer: Layer, level: int, tile: Rect) -> Hashable:
         return layer.state(tile.enlarged(2**level) & self.bounds)

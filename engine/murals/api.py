@@ -20,8 +20,8 @@ from engine.imaging.steering import Guide, Source
 from engine.imaging.wall import Wall, check_bounds
 from engine.imaging.writing import write_restored
 from engine.limits import MAX_STEERS
-from engine.murals.finish_names import FINISHES, Finish
-from engine.murals.steers import check_steer
+from engine.murals.filling.steers import check_steer
+from engine.murals.finishing.finish_names import FINISHES, Finish
 from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, method_of, variant
 from engine.progress import Progress, part_of, unwatched
 from engine.results import Result
@@ -38,8 +38,8 @@ def fill_of(
         raise InputError(f"There is no finish named {finish}; choose from {', '.join(FINISHES)}.")
     # Imported here, so that a bad file is refused before torch and numba have loaded.
     from engine.murals.completion import Completer, mimetic_share
-    from engine.murals.painters import painter_for
-    from engine.murals.restorer import Restorer
+    from engine.murals.filling.painters import painter_for
+    from engine.murals.filling.restorer import Restorer
 
     share = mimetic_share(marks, finish)
     fill = Restorer(wall, painter_for(model)).restore(marks, part_of(progress, 0, share))

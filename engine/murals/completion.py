@@ -6,10 +6,10 @@ from dataclasses import replace
 from engine.imaging.fill import Fill
 from engine.imaging.marks import Marks
 from engine.imaging.provenance import Method, Provenance
-from engine.murals.finish_names import Finish
-from engine.murals.finishes import Finisher, finishes_in
-from engine.murals.recolouring import Recolourer
-from engine.murals.steers import without_idle_steers
+from engine.murals.filling.steers import without_idle_steers
+from engine.murals.finishing.finish_names import Finish
+from engine.murals.finishing.finishes import Finisher, finishes_in
+from engine.murals.finishing.recolouring import Recolourer
 from engine.progress import Progress
 
 

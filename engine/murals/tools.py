@@ -16,10 +16,10 @@ from engine.imaging.rects import Mask, Pixels
 from engine.imaging.steering import Recolouring, points_of
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_mask
-from engine.murals.cracks import crack_along
-from engine.murals.detection import Suspicion
-from engine.murals.recolouring import Recolourer
-from engine.murals.wand import like_spot
+from engine.murals.finishing.recolouring import Recolourer
+from engine.murals.marking.cracks import crack_along
+from engine.murals.marking.detection import DamageLikelihood
+from engine.murals.marking.wand import like_spot
 from engine.networks.catalogue import DETECTOR
 from engine.progress import Progress, unwatched
 from engine.results import Result
@@ -29,7 +29,7 @@ from engine.results import Result
 @fork_safe
 def detect(image: Picture, sensitivity: float = 0.5, *, like: Point | None = None) -> Mask:
     """Where the damage probably is: all of it, or only what is `like` one spot."""
-    suspicion = Suspicion(Wall.from_array(image))
+    suspicion = DamageLikelihood(Wall.from_array(image))
     if like is None:
         found = suspicion.proposal(sensitivity)
     else:
@@ -49,7 +49,7 @@ def detect_file(
     path = destination(picture, output, "proposed")
     with Result(path, ("proposed", picture), overwrite=overwrite).writing() as draft:
         wall = Wall.open(picture)
-        found = Suspicion(wall, model).proposal(sensitivity, progress)
+        found = DamageLikelihood(wall, model).proposal(sensitivity, progress)
         write_mask(found.read, wall.bounds, draft)
     return found.area() / (wall.bounds.width * wall.bounds.height)
 

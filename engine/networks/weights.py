@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import nn
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
 from engine.files import replacing
 from engine.networks.blender import Blender
@@ -35,7 +35,7 @@ ARCHITECTURES: dict[str, Callable[[Blueprint], nn.Module]] = {
 }
 IN_INTEGERS = ("swift", "blender", "detector")  # the papers' networks are left as they are
 Network = TypeVar("Network", bound=nn.Module)
-_loaded: Recent[object, Any] = Recent(12)
+_loaded: Cache[object, Any] = Cache(items=12)
 
 
 def build(blueprint: Blueprint) -> nn.Module:

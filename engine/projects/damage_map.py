@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.files import replacing
 from engine.imaging.marks import Marks
 from engine.imaging.rects import Pixels, Rect
@@ -34,7 +34,7 @@ class DamageMap:
 
     def __init__(self, bounds: Rect) -> None:
         self.bounds = bounds
-        self._counts: Recent[object, int] = Recent(COUNTS_KEPT)
+        self._counts: Cache[object, int] = Cache(items=COUNTS_KEPT)
 
     def area(self, marks: Marks, layer: str) -> int:
         return sum(self._count(marks, layer, tile) for tile in marks.tiles(self.bounds, [layer]))

@@ -20,7 +20,7 @@ from engine.imaging.outlines import MAX_RADIUS, unpack
 from engine.imaging.provenance import Method
 from engine.imaging.rects import TILE
 from engine.imaging.steering import Mirror
-from engine.murals.finish_names import Finish
+from engine.murals.finishing.finish_names import Finish
 from engine.networks.catalogue import DEFAULT_MODEL
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]

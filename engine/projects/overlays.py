@@ -11,7 +11,7 @@ from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.uncertainty import CONTEXT, uncertainty
+from engine.murals.filling.uncertainty import CONTEXT, uncertainty
 from engine.projects.versions import Version
 
 REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}

@@ -17,8 +17,8 @@ from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels, Rect
 from engine.languages import Language, translate
-from engine.murals.finishes import finish_masks
-from engine.murals.steers import without_idle_steers
+from engine.murals.filling.steers import without_idle_steers
+from engine.murals.finishing.finishes import finish_masks
 from engine.progress import Progress, part_of
 from engine.projects import overlays
 from engine.projects.damage_map import SCALE_CAVEAT

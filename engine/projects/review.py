@@ -8,12 +8,12 @@ from collections import defaultdict
 import numpy as np
 
 from engine.errors import InputError
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import ACCEPTED, REVERTED, Marks
 from engine.imaging.outlines import Bitmap, Point, bounds_of, unpack
 from engine.imaging.rects import Rect
 from engine.imaging.regions import region_at
-from engine.murals.finish_names import FINISHES, Finish, finish_layer
+from engine.murals.finishing.finish_names import FINISHES, Finish, finish_layer
 from engine.networks.catalogue import method_of
 from engine.projects.edits import Area, PackedTile
 from engine.projects.versions import Version, frame_of, packed_tiles
@@ -66,7 +66,7 @@ def acceptances(version: Version) -> list[Area]:
     return [edit for edit in edits if isinstance(edit, Area) and ACCEPTED in edit.adds]
 
 
-def with_accepted(fill: Fill, version: Version, shelf: Shelf) -> Fill:
+def with_accepted(fill: Fill, version: Version, store: ScratchStore) -> Fill:
     """`fill`, with the stored pixels put back wherever they are still accepted."""
     stored: dict[Rect, list[PackedTile]] = defaultdict(list)
     for area in acceptances(version):
@@ -83,5 +83,5 @@ def with_accepted(fill: Fill, version: Version, shelf: Shelf) -> Fill:
             values = np.frombuffer(tile.values, colour.dtype).reshape(-1, colour.channels)
             pixels[mask & accepted] = values[accepted[mask]]
         filled = tiles[frame].mask
-        tiles[frame] = FilledTile(shelf, filled, pixels[filled])
+        tiles[frame] = FilledTile(store, filled, pixels[filled])
     return Fill(fill.wall, tiles)

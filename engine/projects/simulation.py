@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.datasets.ornament import damaged, paint_example
 from engine.errors import InputError
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.outlines import Bitmap
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
@@ -41,14 +41,14 @@ def simulated_project(folder: Path, sound: Project, view: Rect) -> Project:
 
 
 def _practice(folder: Path, name: str, intact: Wall, srgb: Pixels, damage: Mask) -> Project:
-    bounds, colour, shelf, tiles = intact.bounds, intact.colour, Shelf(), {}
+    bounds, colour, store, tiles = intact.bounds, intact.colour, ScratchStore(), {}
     for tile in (tile & bounds for tile in bounds.tiles()):
         mask = damage[tile.within(bounds)]
         if mask.any():
             paint = colour.from_srgb(srgb[tile.within(bounds)][mask].astype(np.float32))
             values = intact.read(tile)[mask]  # with its alpha, which is to stay as it is
             values[:, : colour.channels] = rounded(paint, colour.dtype)
-            tiles[tile] = FilledTile(shelf, mask, values)
+            tiles[tile] = FilledTile(store, mask, values)
     with scratch_folder() as scratch:
         picture, reference = Path(scratch, name), Path(scratch, "intact", name)
         write_restored(Fill(intact, tiles), picture)

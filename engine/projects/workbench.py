@@ -5,16 +5,16 @@ from collections.abc import Hashable
 from functools import partial
 from typing import NamedTuple
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
 from engine.evaluation.assessment import Assessment, assess
-from engine.imaging.fill import Fill, Shelf
+from engine.imaging.fill import Fill, ScratchStore
 from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
 from engine.murals.completion import Completer, mimetic_share
-from engine.murals.detection import Suspicion
-from engine.murals.painters import painter_for
-from engine.murals.restorer import Restorer
+from engine.murals.filling.painters import painter_for
+from engine.murals.filling.restorer import Restorer
+from engine.murals.marking.detection import DamageLikelihood
 from engine.networks.catalogue import method_of, studio_models
 from engine.progress import Progress, part_of, unwatched
 from engine.projects.damage_map import DamageMap
@@ -35,11 +35,11 @@ class Workbench:
         self.original = Fill(project.wall, {})
         self.pyramid = Pyramid(project.wall.bounds)
         self.damage_map = DamageMap(project.wall.bounds)
-        self.suspicion = Suspicion(project.wall)
-        self._restorers: Recent[str, Restorer] = Recent(2)
-        self._mimetic: Recent[Hashable, Fill] = Recent(8)
-        self._assessments: Recent[Hashable, Assessment] = Recent(4)
-        self._shelf, self._completer = Shelf(), Completer()
+        self.suspicion = DamageLikelihood(project.wall)
+        self._restorers: Cache[str, Restorer] = Cache(items=2)
+        self._mimetic: Cache[Hashable, Fill] = Cache(items=8)
+        self._assessments: Cache[Hashable, Assessment] = Cache(items=4)
+        self._store, self._completer = ScratchStore(), Completer()
 
     def fill(self, version: Version, progress: Progress = unwatched) -> Fill:
         """With its finishes, recolourings and provenance."""
@@ -80,7 +80,7 @@ class Workbench:
         restorer = self._restorers.get(
             model, lambda: Restorer(wall, painter_for(_installed(model)))
         )
-        return with_accepted(restorer.restore(version.marks, progress), version, self._shelf)
+        return with_accepted(restorer.restore(version.marks, progress), version, self._store)
 
 
 def _installed(model: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from engine.imaging.bands import refuse_further_bands
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import LOCKED, Marks
 from engine.imaging.provenance import Method, Provenance
 from engine.imaging.pyramid import srgb_overview
@@ -41,7 +41,7 @@ class Reconstruction:
         """`frame` is the part of `wall` that was reconstructed. What `kept` locks stays."""
         refuse_further_bands(wall)
         frame, kept = frame or wall.bounds, kept or Marks()
-        colour, shelf = wall.colour, Shelf()
+        colour, store = wall.colour, ScratchStore()
         scales = np.divide(self.layer.shape[:2], frame.shape)[::-1]
 
         def filled(tile: Rect) -> FilledTile | None:
@@ -60,7 +60,7 @@ class Reconstruction:
             places = Places(added)
             paint = colour.from_srgb(places.get(layer)[:, :3].clip(0, 255))
             values = _painted(wall, places.get(wall.read(tile)), paint, places.get(opacity))
-            return FilledTile(shelf, added, rounded(values, colour.dtype))
+            return FilledTile(store, added, rounded(values, colour.dtype))
 
         covered = [tile & wall.bounds for tile in frame.tiles()]
         tiles = {tile: made for tile, made in in_parallel(filled, covered, unwatched) if made}

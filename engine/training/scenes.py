@@ -13,9 +13,9 @@ from engine.imaging.marks import Mark, Marks
 from engine.imaging.outlines import Bitmap
 from engine.imaging.raster import rounded
 from engine.imaging.wall import Wall
-from engine.murals.painters import painter_for
-from engine.murals.solver import Solver
-from engine.murals.survey import Survey
+from engine.murals.filling.painters import painter_for
+from engine.murals.filling.solver import Solver
+from engine.murals.filling.survey import Survey
 
 
 class BlendingBatch(NamedTuple):

@@ -21,7 +21,7 @@ def models(
 ) -> None:
     """List the models."""
     if add and (weights := weights_of(add)):
-        from engine.murals.painters import painter_for
+        from engine.murals.filling.painters import painter_for
 
         painter_for(add)  # what cannot be loaded is refused now, not in the studio
         label = weights.resolve().parent.name if Path(add).name == hub.FILE else Path(add).stem

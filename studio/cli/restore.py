@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from engine.murals.finish_names import Finish
+from engine.murals.finishing.finish_names import Finish
 from engine.networks.blueprints import Activation
 from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, variant, weights_of
 from studio.cli.console import announce, progress_bar

@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from engine import limits
-from studio.canvas.server import PREFIX
 from studio.hosting.storage import Storage
+from studio.web.server import PREFIX
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 LARGEST_JSON = 4 * limits.MB

@@ -10,13 +10,13 @@ from engine.datasets.doric.order import PLANS
 from engine.evaluation.ratings import CRITERIA
 from engine.imaging.omissions import Omission
 from engine.languages import catalogue
-from engine.murals.finish_names import FINISHES
+from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import MURAL_MODELS, OWN
 from engine.projects.edits import STARTING_CLASSES
 from studio.hosting.password import WORDS, WRONG
 
 ROOT = Path(__file__).parents[2]
-STATIC = ROOT / "studio/canvas/static"
+STATIC = ROOT / "studio/web/static"
 UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文", *"0123"}
 SHOWN_IN_THE_STUDIO = [
     *(f"engine/imaging/{n}.py" for n in ("bands", "headers", "kinds", "masks", "reading", "tiffs")),
@@ -26,7 +26,7 @@ SHOWN_IN_THE_STUDIO = [
     "engine/murals/steers.py",
     "engine/murals/wand.py",
     "engine/projects",
-    "studio/canvas",
+    "studio/web",
 ]
 
 

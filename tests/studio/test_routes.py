@@ -9,9 +9,9 @@ from starlette.testclient import TestClient
 
 from engine.projects.edits import FIRST_CLASS
 from engine.projects.project import Project
-from studio.canvas.desk import CancelledError, Desk
-from studio.canvas.server import PREFIX, mount
-from studio.canvas.visitors import Studio
+from studio.web.desk import CancelledError, Desk
+from studio.web.server import PREFIX, mount
+from studio.web.visitors import Studio
 
 DAB = {
     "id": "1",

@@ -10,9 +10,9 @@ from engine.imaging.raster import shrink
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.murals.api import fill_of
-from engine.murals.finish_names import FINISHES
-from engine.murals.tratteggio import hatch, spacing_for
-from engine.murals.uncertainty import uncertainty
+from engine.murals.filling.uncertainty import uncertainty
+from engine.murals.finishing.finish_names import FINISHES
+from engine.murals.finishing.tratteggio import hatch, spacing_for
 
 LOSS = np.s_[480:544, 472:552]  # across four tiles
 

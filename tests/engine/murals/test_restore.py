@@ -10,11 +10,11 @@ from engine.imaging.outlines import Stroke
 from engine.imaging.raster import dilate
 from engine.imaging.rects import TILE
 from engine.imaging.wall import Wall
-from engine.murals import patches
 from engine.murals.api import warm_up
-from engine.murals.finish_names import FINISHES
-from engine.murals.painters import painter_for
-from engine.murals.restorer import Restorer
+from engine.murals.filling import patches
+from engine.murals.filling.painters import painter_for
+from engine.murals.filling.restorer import Restorer
+from engine.murals.finishing.finish_names import FINISHES
 
 MODELS = ["swift", "swift-best", "dunhuang", "patch", "telea"]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.fill import Fill
 from engine.imaging.formats import FORMATS
@@ -18,7 +18,7 @@ from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.projects.study import Framing, Study, Subject
 from engine.scratch import scratch_folder
-from studio.canvas.tiles import Tags
+from studio.web.tiles import Tags
 
 
 class Easel:
@@ -68,8 +68,8 @@ class Easels:
     """One visitor's latest studies. They share their tiles, of which most are the same."""
 
     def __init__(self) -> None:
-        self._easels: Recent[str, Easel] = Recent(4)
-        self._pyramids: Recent[Rect, Pyramid] = Recent(1)
+        self._easels: Cache[str, Easel] = Cache(items=4)
+        self._pyramids: Cache[Rect, Pyramid] = Cache(items=1)
         self.tags = Tags(256)
 
     def set_up(self, easel: Easel) -> dict[str, Any]:

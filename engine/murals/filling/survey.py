@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.imaging.marks import Marks
 from engine.imaging.raster import blanked, dilate, rounded, shrink
 from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
-from engine.murals.painters import Painter
+from engine.murals.filling.painters import Painter
 from engine.networks.swift import Scout
 
 BLOCK = 256
@@ -40,7 +40,7 @@ class Block(NamedTuple):
 class Survey:
     def __init__(self, wall: Wall, painter: Painter) -> None:
         self.wall, self.painter, self.marks = wall, painter, Marks()
-        self.blocks: Recent[tuple[int, Rect], Block] = Recent(BLOCKS_KEPT)
+        self.blocks: Cache[tuple[int, Rect], Block] = Cache(items=BLOCKS_KEPT)
 
     def bounds(self, level: int) -> Rect:
         return self.wall.bounds.reduced(2**level)

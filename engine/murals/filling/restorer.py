@@ -8,16 +8,16 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from engine.imaging.bands import refuse_further_bands
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks, meeting
 from engine.imaging.raster import rounded
 from engine.imaging.rects import TILE, Mask, Rect
 from engine.imaging.wall import Wall
-from engine.murals.feathering import OVERLAP, Feathered
-from engine.murals.grafts import Grafter
-from engine.murals.painters import Painter
-from engine.murals.solver import STRIDE, Solver
-from engine.murals.survey import Survey
+from engine.murals.filling.feathering import OVERLAP, Feathered
+from engine.murals.filling.grafts import Grafter
+from engine.murals.filling.painters import Painter
+from engine.murals.filling.solver import STRIDE, Solver
+from engine.murals.filling.survey import Survey
 from engine.networks.devices import one_core
 from engine.progress import CORES, WORKERS, Progress, in_parallel, part_of, unwatched
 
@@ -43,7 +43,7 @@ class Restorer:
         refuse_further_bands(wall)
         self.wall = wall
         self._survey = Survey(wall, painter)
-        self._solver, self._grafter, self._shelf = Solver(self._survey), Grafter(), Shelf()
+        self._solver, self._grafter, self._store = Solver(self._survey), Grafter(), ScratchStore()
         # A small wall's drafts are less tall than a tile, or one core would have all the work.
         half = -(-wall.bounds.height // (2 * STRIDE)) * STRIDE
         self._draft_height = min(max(half, TILE // 2), TILE)
@@ -97,14 +97,14 @@ class Restorer:
             blend.add(neighbour, self._frame(neighbour), filled.mask, filled.values)
         values = rounded(blend.at(wanted), self.wall.colour.dtype)
         reach = Rect.around([tile, *(draft.reach for draft in drafts.values())])
-        return Blended(FilledTile(self._shelf, wanted, values), reach)
+        return Blended(FilledTile(self._store, wanted, values), reach)
 
     def _draft(self, tile: Rect) -> Draft:
         frame = self._frame(tile)
         damage = self._survey.marks.damage(frame)
         with one_core() if self._survey.painter.light else nullcontext():
             values, reach = self._solver.fill(frame, damage)
-        filled = FilledTile(self._shelf, damage, rounded(values, self.wall.colour.dtype))
+        filled = FilledTile(self._store, damage, rounded(values, self.wall.colour.dtype))
         return Draft(filled, Rect.around([frame, reach]))
 
 

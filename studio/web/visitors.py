@@ -9,12 +9,12 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.projects.library import Library
 from engine.projects.project import Project
-from studio.canvas.desk import Desk
-from studio.canvas.easel import Easels
 from studio.hosting.storage import Storage
+from studio.web.desk import Desk
+from studio.web.easel import Easels
 
 SHORTEST_TOKEN = 32
 JOBS_EACH, JOBS_IN_ALL = 4, 24  # running or waiting; each holds one of the server's 40 threads
@@ -24,8 +24,8 @@ class Studio:
     def __init__(self, home: Path, examples: list[Path], storage: Storage | None = None) -> None:
         """With `storage` it is hosted, and each browser has a folder of its own."""
         self.home, self.examples, self.storage = home, examples, storage
-        self.desks: Recent[Path, Desk] = Recent(16 if storage else 6)
-        self.easels: Recent[Path, Easels] = Recent(24)
+        self.desks: Cache[Path, Desk] = Cache(items=16 if storage else 6)
+        self.easels: Cache[Path, Easels] = Cache(items=24)
         self.jobs: list[Path] = []  # the folder of each one's visitor
 
     def seat(self, project: Project) -> Desk:

@@ -14,11 +14,11 @@ from engine.projects import overlays
 from engine.projects.edits import Record
 from engine.projects.sheet import write_sheet
 from engine.projects.study import Framing, Study, Subject
-from studio.canvas.downloads import download
-from studio.canvas.easel import Easel, Easels
-from studio.canvas.tiles import WantedTile
-from studio.canvas.uploads import Upload
-from studio.canvas.visitors import STORES, WORKS, OwnFolder, ThisStudio
+from studio.web.downloads import download
+from studio.web.easel import Easel, Easels
+from studio.web.tiles import WantedTile
+from studio.web.uploads import Upload
+from studio.web.visitors import STORES, WORKS, OwnFolder, ThisStudio
 
 router = APIRouter(prefix="/temples")
 State = dict[str, Any]

@@ -6,8 +6,8 @@ from functools import partial
 import cv2
 import numpy as np
 
-from engine.caching import Recent
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.caching import Cache
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks
 from engine.imaging.outlines import Stroke, bounds_of
 from engine.imaging.raster import blur_within, depth_in, rounded
@@ -27,8 +27,8 @@ class Grafter:
     """Grafts again only when the fill or the marks near a source have changed."""
 
     def __init__(self) -> None:
-        self._shelf = Shelf()
-        self._grafts: Recent[Hashable, dict[Rect, FilledTile]] = Recent(256)
+        self._store = ScratchStore()
+        self._grafts: Cache[Hashable, dict[Rect, FilledTile]] = Cache(items=256)
 
     def graft(self, fill: Fill, marks: Marks) -> Fill:
         for source in marks.sources:
@@ -61,7 +61,7 @@ class Grafter:
         for tile, filled in fill.near(frame).items():
             pixels = fill.read(tile)[..., :channels]
             paste(grafted, frame, pixels, tile)
-            tiles[tile] = FilledTile(self._shelf, filled.mask, pixels[filled.mask])
+            tiles[tile] = FilledTile(self._store, filled.mask, pixels[filled.mask])
         return tiles
 
 

@@ -12,9 +12,9 @@ from engine.errors import InputError
 from engine.imaging.marks import ACCEPTED, REVERTED
 from engine.imaging.masks import read_mask
 from engine.languages import Language
-from engine.murals.finish_names import Finish
-from engine.murals.recolouring import check_recolouring
-from engine.murals.steers import check_steer
+from engine.murals.filling.steers import check_steer
+from engine.murals.finishing.finish_names import Finish
+from engine.murals.finishing.recolouring import check_recolouring
 from engine.projects import review
 from engine.projects.edits import (
     Area,
@@ -30,8 +30,8 @@ from engine.projects.edits import (
 from engine.projects.exports import Export, export
 from engine.projects.project import Companion
 from engine.projects.versions import guide, packed_tiles, recolouring, source
-from studio.canvas.uploads import Upload
-from studio.canvas.visitors import STORES, WORKS, OpenDesk
+from studio.web.uploads import Upload
+from studio.web.visitors import STORES, WORKS, OpenDesk
 
 router = APIRouter(prefix="/projects/{project}")
 State = dict[str, Any]

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.colour import SRGB
 from engine.imaging.raster import Places, blanked, depth_in, dilate, nearest_unset
 from engine.imaging.rects import Mask, Pixels, Rect, paste
-from engine.murals.feathering import OVERLAP, Feathered
-from engine.murals.guides import guided
-from engine.murals.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
-from engine.murals.patches import SIDE, STEP, Floats, Offsets
-from engine.murals.survey import Survey, View
+from engine.murals.filling.feathering import OVERLAP, Feathered
+from engine.murals.filling.guides import guided
+from engine.murals.filling.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
+from engine.murals.filling.patches import SIDE, STEP, Floats, Offsets
+from engine.murals.filling.survey import Survey, View
 
 STRIDE = 16  # windows lie on this grid, so that a model sees a pixel alike in each
 SOURCES = 64  # px round a window, in which paint is sought
@@ -55,7 +55,7 @@ class Layers(NamedTuple):
 class Solver:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
-        self.coarse: Recent[tuple[int, Rect], Solution] = Recent(COARSE_TILES_KEPT)
+        self.coarse: Cache[tuple[int, Rect], Solution] = Cache(items=COARSE_TILES_KEPT)
 
     def fill(self, frame: Rect, damage: Mask) -> tuple[Pixels, Rect]:
         """The file's own values for `damage`, which covers `frame`, and the solution's reach."""

@@ -8,7 +8,7 @@ from engine.imaging.outlines import Stroke, bounds_of
 from engine.imaging.raster import blur, depth_in
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.steering import Guide
-from engine.murals.patches import Floats
+from engine.murals.filling.patches import Floats
 
 THINNEST = 0.6  # px; a line that would be thinner at a coarse level is fainter instead
 DEPTH_ON_A_GUIDE = 3  # px; the deeper in a loss, the more the wall's paint says

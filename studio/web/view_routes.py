@@ -11,9 +11,9 @@ from engine.imaging.fill import Fill
 from engine.imaging.formats import data_url
 from engine.imaging.pyramid import Layer
 from engine.projects import overlays
-from studio.canvas.desk import Desk
-from studio.canvas.tiles import WantedTile
-from studio.canvas.visitors import WORKS, OpenDesk
+from studio.web.desk import Desk
+from studio.web.tiles import WantedTile
+from studio.web.visitors import WORKS, OpenDesk
 
 router = APIRouter(prefix="/projects/{project}")
 View = Literal[

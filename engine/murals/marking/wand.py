@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.imaging.outlines import Bitmap, Point, bounds_of
 from engine.imaging.raster import blur
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.detection import Suspicion, checked
+from engine.murals.marking.detection import DamageLikelihood, checked
 from engine.progress import Progress, unwatched
 
 SURROUNDINGS = 24  # px round the spot, in which its own patch is followed
@@ -15,7 +15,7 @@ LIGHTNESS_WEIGHT = 0.6  # plaster varies more in lightness than in colour
 
 
 def like_spot(
-    suspicion: Suspicion, spot: Point, sensitivity: float, progress: Progress = unwatched
+    suspicion: DamageLikelihood, spot: Point, sensitivity: float, progress: Progress = unwatched
 ) -> Bitmap:
     """Of the spot's colour, and not far less suspect than it is: white pigment is not plaster."""
     wall, tolerance = suspicion.wall, 3 + 14 * checked(sensitivity)

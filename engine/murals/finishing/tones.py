@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.imaging.fill import Fill, FilledTile
 from engine.imaging.rects import Mask, Pixels, Rect
 
@@ -25,7 +25,7 @@ def labels_of(mask: Mask) -> Pixels:
 
 class Tones:
     def __init__(self) -> None:
-        self._pieces: Recent[Hashable, Pieces] = Recent(20_000)
+        self._pieces: Cache[Hashable, Pieces] = Cache(items=20_000)
 
     def of(self, fill: Fill) -> dict[Rect, Pixels]:
         """For each tile, the colour of each of its labels, in the file's own values."""

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from engine.errors import InputError
-from engine.imaging.fill import Shelf
+from engine.imaging.fill import ScratchStore
 from engine.imaging.outlines import Bitmap
 from engine.imaging.pyramid import srgb_overview, top_level
 from engine.imaging.raster import dilate, resampled, rounded
@@ -26,11 +26,11 @@ OVERVIEW = 1536  # px; a larger wall is also looked at from afar, where wide los
 RIM = 1  # px added to what is found
 
 
-class Suspicion:
+class DamageLikelihood:
     """Each pixel's chance of being damage, worked out once for a wall, from 0 to 255."""
 
     def __init__(self, wall: Wall, model: str | Path = DETECTOR) -> None:
-        self.wall, self._model, self._shelf = wall, model, Shelf()
+        self.wall, self._model, self._store = wall, model, ScratchStore()
         self._tiles: dict[Rect, tuple[int, int]] = {}
 
     def proposal(self, sensitivity: float, progress: Progress = unwatched) -> Bitmap:
@@ -55,7 +55,7 @@ class Suspicion:
             if tile not in self._tiles:
                 self._tiles[tile] = self._surveyed(tile)
             frame = tile & self.wall.bounds
-            stored = np.frombuffer(self._shelf.get(self._tiles[tile]), np.uint8)
+            stored = np.frombuffer(self._store.get(self._tiles[tile]), np.uint8)
             paste(stored.reshape(frame.shape), frame, chances, rect)
         return chances
 
@@ -67,7 +67,7 @@ class Suspicion:
         if level := top_level(wall.bounds, OVERVIEW):
             chances = np.maximum(chances, resampled(self._from_afar, 2.0**-level, tile))
         painted = ~wall.transparent(pixels)[tile.within(frame)]
-        return self._shelf.put(rounded(255 * chances[..., 0] * painted, np.uint8).tobytes())
+        return self._store.put(rounded(255 * chances[..., 0] * painted, np.uint8).tobytes())
 
     @cached_property
     def _from_afar(self) -> Pixels:

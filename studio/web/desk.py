@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from engine.imaging.fill import Fill
 from engine.imaging.pyramid import top_level
-from engine.murals.steers import without_idle_steers
+from engine.murals.filling.steers import without_idle_steers
 from engine.progress import Progress
 from engine.projects.project import Project
 from engine.projects.versions import Version
 from engine.projects.workbench import Workbench
 from engine.scratch import scratch_folder
-from studio.canvas.tiles import Tags
+from studio.web.tiles import Tags
 
 
 class CancelledError(Exception):

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.imaging.colour import LUMA
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks
 from engine.imaging.raster import blur_within, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.finish_names import FINISHES, Finish, finish_layer
-from engine.murals.tones import Tones, labels_of
-from engine.murals.tratteggio import hatch, spacing_for
+from engine.murals.finishing.finish_names import FINISHES, Finish, finish_layer
+from engine.murals.finishing.tones import Tones, labels_of
+from engine.murals.finishing.tratteggio import hatch, spacing_for
 from engine.progress import CORES, Progress, in_parallel
 
 UNDERTONE_BLUR = 8  # px
@@ -47,8 +47,8 @@ class Finisher:
     """Finishes a tile again only when it or its neighbours have changed."""
 
     def __init__(self) -> None:
-        self._shelf, self._tones = Shelf(), Tones()
-        self._tiles: Recent[Hashable, FilledTile] = Recent(20_000)
+        self._store, self._tones = ScratchStore(), Tones()
+        self._tiles: Cache[Hashable, FilledTile] = Cache(items=20_000)
 
     def finish(
         self,
@@ -108,4 +108,4 @@ class Finisher:
                     else undertone(srgb, valid)
                 )
                 values[mask] = colour.shifted(values[mask], srgb[index][mask], look[index][mask])
-        return FilledTile(self._shelf, filled, values[filled])
+        return FilledTile(self._store, filled, values[filled])

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from engine.imaging.rects import Mask, Pixels
-from engine.murals.patches import Floats
+from engine.murals.filling.patches import Floats
+from engine.murals.filling.texture import Borrowing
 from engine.murals.smoothing import interpolate
-from engine.murals.texture import Borrowing
 from engine.networks.blender import Blender
 from engine.networks.blueprints import is_ours
 from engine.networks.catalogue import BEST_MODEL, BLENDER, weights_of

@@ -8,11 +8,11 @@ from pydantic import Field
 from engine.errors import InputError
 from engine.imaging.marks import ACCEPTED, PROPOSED, REVERTED
 from engine.imaging.outlines import Bitmap, bounds_of
-from engine.murals.cracks import crack_along
-from engine.murals.wand import like_spot
+from engine.murals.marking.cracks import crack_along
+from engine.murals.marking.wand import like_spot
 from engine.projects.edits import Area, Coordinate, Layer, Points, Proposal, Radius, Record, Spot
 from engine.projects.versions import packed_tiles
-from studio.canvas.visitors import STORES, WORKS, OpenDesk
+from studio.web.visitors import STORES, WORKS, OpenDesk
 
 router = APIRouter(prefix="/projects/{project}")
 

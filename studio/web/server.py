@@ -10,9 +10,9 @@ from starlette.routing import Mount
 from xstatic.pkg import leaflet
 
 from engine.errors import InputError, MostlyDamageError
-from studio.canvas import finding_routes, library_routes, project_routes, temple_routes, view_routes
-from studio.canvas.desk import CancelledError
-from studio.canvas.visitors import Studio
+from studio.web import finding_routes, library_routes, project_routes, temple_routes, view_routes
+from studio.web.desk import CancelledError
+from studio.web.visitors import Studio
 
 PREFIX = "/gradio_api/intonaco"  # under any other, server-side rendering answers with HTML
 STATIC = Path(__file__).with_name("static")

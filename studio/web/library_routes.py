@@ -13,14 +13,14 @@ from engine.errors import InputError
 from engine.evaluation.trials import CONJECTURE_WIDTH
 from engine.imaging.rects import Rect
 from engine.languages import Language, catalogue
-from engine.murals.finish_names import FINISHES
+from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import studio_models
 from engine.projects.edits import FIRST_CLASS
 from engine.projects.project import Project
 from engine.projects.simulation import example_project, simulated_project
-from studio.canvas.desk import Desk
-from studio.canvas.uploads import Upload
-from studio.canvas.visitors import STORES, WORKS, OpenDesk, OwnLibrary, Studio, ThisStudio
+from studio.web.desk import Desk
+from studio.web.uploads import Upload
+from studio.web.visitors import STORES, WORKS, OpenDesk, OwnLibrary, Studio, ThisStudio
 
 router = APIRouter()
 

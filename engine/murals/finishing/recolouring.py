@@ -11,9 +11,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
-from engine.imaging.fill import Fill, FilledTile, Shelf
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import LOCKED, Marks
 from engine.imaging.outlines import Outline
 from engine.imaging.pyramid import overview_of, top_level
@@ -53,8 +53,8 @@ class Recolourer:
     """Recolours again only when the fill or the locks near an area have changed."""
 
     def __init__(self) -> None:
-        self._shelf = Shelf()
-        self._areas: Recent[Hashable, dict[Rect, FilledTile]] = Recent(64)
+        self._store = ScratchStore()
+        self._areas: Cache[Hashable, dict[Rect, FilledTile]] = Cache(items=64)
 
     def recolour(self, fill: Fill, marks: Marks) -> Fill:
         """A fill inside an area was made from faded paint, so it is recoloured too."""
@@ -87,7 +87,7 @@ class Recolourer:
                 change = local[:, :1] * cure.change(paint[mask] / colour.peak) + local[:, 1:]
                 paint[mask] = rounded(paint[mask] + change * colour.peak, colour.dtype)
                 mask |= fill.mask(tile)
-                tiles[tile] = FilledTile(self._shelf, mask, pixels[mask])
+                tiles[tile] = FilledTile(self._store, mask, pixels[mask])
         return tiles
 
 

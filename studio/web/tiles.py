@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from fastapi import Depends, Header, Query, Response
 
-from engine.caching import Recent
+from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.fill import Fill
 from engine.imaging.formats import encode
@@ -18,7 +18,7 @@ from engine.imaging.rects import TILE, Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.projects.overlays import straightened
 
-Tags = Recent[Hashable, str]  # the ETags of tiles
+Tags = Cache[Hashable, str]  # the ETags of tiles
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.imaging.raster import Places, blur
 from engine.imaging.rects import Pixels
-from engine.murals.patches import Floats
+from engine.murals.filling.patches import Floats
 
 GRAIN, FORMS = 1.0, 4.0  # px; the blurs that part the three bands: grain, forms and tone
 MOST_TONE = 0.8  # the rest keeps the fill true to the light on the wall

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.imaging.raster import Places, dilate, rounded, shrink
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals import patches
-from engine.murals.patches import FEATURES, HALF, SIDE, STEP, UNUSABLE, Floats, Offsets
+from engine.murals.filling import patches
+from engine.murals.filling.patches import FEATURES, HALF, SIDE, STEP, UNUSABLE, Floats, Offsets
 from engine.murals.smoothing import interpolate
 
 FULL_TRUST = 16

@@ -1,0 +1,1 @@
+"""Filling marked losses, so that they look like the wall."""

@@ -1,0 +1,1 @@
+"""What follows a fill: finishes and recolouring."""

@@ -1,0 +1,1 @@
+"""Finding damage: the detector, the wand and the crack tool."""
