@@ -40,7 +40,7 @@ class Desk:
         self.compared = original  # the picture beside it
         self.shown_at = time.time()  # when either last changed
         self.contenders: dict[str, Fill] = {}  # by model
-        self.tags = Tags(1024)
+        self.tags = Tags(items=1024)
         self.idle = 0  # steers that had no part in it
         self.done: float | None = None
         self._turn = threading.Lock()

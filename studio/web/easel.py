@@ -70,7 +70,7 @@ class Easels:
     def __init__(self) -> None:
         self._easels: Cache[str, Easel] = Cache(items=4)
         self._pyramids: Cache[Rect, Pyramid] = Cache(items=1)
-        self.tags = Tags(256)
+        self.tags = Tags(items=256)
 
     def set_up(self, easel: Easel) -> dict[str, Any]:
         return self._easels.get(easel.id, lambda: easel).state()

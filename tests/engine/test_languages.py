@@ -21,10 +21,10 @@ UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文", *
 SHOWN_IN_THE_STUDIO = [
     *(f"engine/imaging/{n}.py" for n in ("bands", "headers", "kinds", "masks", "reading", "tiffs")),
     "engine/imaging/wall.py",
-    "engine/murals/cracks.py",
-    "engine/murals/recolouring.py",
-    "engine/murals/steers.py",
-    "engine/murals/wand.py",
+    "engine/murals/marking/cracks.py",
+    "engine/murals/finishing/recolouring.py",
+    "engine/murals/filling/steers.py",
+    "engine/murals/marking/wand.py",
     "engine/projects",
     "studio/web",
 ]
