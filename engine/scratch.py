@@ -7,12 +7,15 @@ import shutil
 import socket
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PREFIX = f".intonaco-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
 SUFFIX = ".part"
+NAMES_LISTED_A_DRAFT = 64  # on average, so that filling a folder does not take quadratic time
+_drafts_before_sweep: Counter[Path] = Counter()
 
 
 def draft_beside(path: Path) -> Path:
@@ -43,12 +46,25 @@ def temporary_prefix() -> str:
 
 def _prefix(folder: Path) -> str:
     """How this process's scratch names begin. What killed ones left in `folder` is removed."""
-    for path in folder.glob(f"{PREFIX}*"):
+    if _drafts_before_sweep[folder] > 0:
+        _drafts_before_sweep[folder] -= 1
+    else:
+        _sweep(folder)
+    return f"{PREFIX}{os.getpid()}-"
+
+
+def _sweep(folder: Path) -> None:
+    """The fuller the folder, the longer until it is swept again."""
+    names = []
+    with suppress(OSError):  # a folder can be writable and not readable
+        names = os.listdir(folder)  # noqa: PTH208 (a Path for each would cost more than the listing)
+    if pause := len(names) // NAMES_LISTED_A_DRAFT:
+        _drafts_before_sweep[folder] = pause
+    for path in (folder / name for name in names if name.startswith(PREFIX)):
         owner = re.match(r"(\d{1,9})-", path.name.removeprefix(PREFIX))
         if owner and not _is_running(int(owner[1])):
             with suppress(OSError):  # it is another user's, or another sweep was quicker
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
-    return f"{PREFIX}{os.getpid()}-"
 
 
 def _is_running(process: int) -> bool:
