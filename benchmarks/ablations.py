@@ -8,6 +8,7 @@ import typer
 from benchmarks.quality import scores_of
 from engine.evaluation.bootstrap import interval
 from engine.evaluation.lpips import Lpips
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 
@@ -25,4 +26,5 @@ def main(validation: Path, models: list[str], masks: str = "cracks") -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

@@ -7,11 +7,12 @@ from engine.imaging.folders import Pairing
 from engine.imaging.masks import read_mask
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
-from engine.networks.catalogue import MURAL_MODELS
+from engine.networks.catalogue import BUNDLED_MURAL_MODELS, variant
+from engine.networks.models import MODELS as TABLE
 
 PICTURES_OF = {"cracks": "crops", "irregular": "crops", "losses": "walls"}
 # For timing: the other activations cost what ReLU does.
-MODELS = [model for model in MURAL_MODELS if model == "dunhuang-relu" or "dunhuang" not in model]
+MODELS = list(dict.fromkeys(str(variant(TABLE[n].family or n, None)) for n in BUNDLED_MURAL_MODELS))
 
 
 def cases(validation: Path, masks: str) -> Iterator[tuple[Pixels, Mask]]:

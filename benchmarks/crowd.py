@@ -12,6 +12,7 @@ from benchmarks.cases import cases
 from benchmarks.processes import peak_gigabytes, serving
 from engine.imaging.formats import encode
 from engine.projects.edits import FIRST_CLASS
+from engine.tuning import tune_process
 from studio.web.server import PREFIX
 
 VISITORS, STROKES = 10, 8
@@ -60,4 +61,5 @@ def main(validation: Path) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

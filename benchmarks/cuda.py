@@ -1,6 +1,5 @@
 """On a GPU: how far its results are from the CPU's, and its speed beside big-LaMa's there."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 
@@ -11,19 +10,19 @@ import engine
 from benchmarks.peers import lama_seconds, median_seconds
 from engine.datasets.shapes import random_mask
 from engine.imaging.rects import Pixels
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 SIDE = 2048
 
 
-def on(device: str, work: Callable[[], Pixels]) -> tuple[Pixels, float]:
+def on(device: str, work: Callable[..., Pixels]) -> tuple[Pixels, float]:
     """The result, and megapixels a second."""
-    os.environ["INTONACO_DEVICE"] = device
+    work = partial(work, device=device, precision="fp32")
     return work().astype(int), SIDE**2 / 1e6 / median_seconds(work, 1)
 
 
 def main() -> None:
-    os.environ["INTONACO_PRECISION"] = "fp32"
     wall = np.tile(engine.paint_example("lotus-frieze").intact, (3, 2, 1))[:SIDE, :SIDE]
     mask = np.tile(random_mask(np.random.default_rng(0), (256, 256)), (SIDE // 256,) * 2)
     rows = [["model", "mean difference in the hole, levels", "CUDA, MP/s", "CPU, MP/s"]]
@@ -38,4 +37,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     main()

@@ -14,6 +14,7 @@ from engine.imaging.masks import read_mask
 from engine.imaging.raster import blur, dilate, rounded
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 Case = tuple[Pixels, Mask]
@@ -84,4 +85,5 @@ def main(validation: Path, damaged: Path) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

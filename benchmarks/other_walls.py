@@ -18,6 +18,7 @@ from engine.imaging.folders import pictures_in
 from engine.imaging.pyramid import srgb_overview
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 SIDE, CROPS_A_WALL = 256, 4
@@ -57,4 +58,5 @@ def main(pictures: Path, method: list[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

@@ -17,7 +17,8 @@ from engine.evaluation.metrics import drift, psnr
 from engine.imaging.colour import SRGB
 from engine.imaging.raster import blur, depth_in
 from engine.imaging.rects import Mask, Pixels
-from engine.networks.catalogue import MURAL_MODELS
+from engine.networks.catalogue import BUNDLED_MURAL_MODELS
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 TOO_SLOW = {("biharmonic", "losses"), ("fsr", "losses")}
@@ -48,7 +49,7 @@ def scores_of(
 
 
 def main(validation: Path, method: list[str] | None = None) -> None:
-    lpips, methods, means = Lpips.pretrained(), method or [*MURAL_MODELS, *PEERS], {}
+    lpips, methods, means = Lpips.pretrained(), method or [*BUNDLED_MURAL_MODELS, *PEERS], {}
     for masks in PICTURES_OF:
         run = [name for name in methods if (name, masks) not in TOO_SLOW]
         for name, mean in zip(
@@ -70,4 +71,5 @@ def main(validation: Path, method: list[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

@@ -15,6 +15,7 @@ from engine.evaluation.metrics import psnr
 from engine.imaging.colour import SRGB
 from engine.imaging.raster import blur, dilate, rounded, shrink
 from engine.imaging.rects import Mask, Pixels
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 MODELS = ("swift", "patch", "telea")
@@ -80,4 +81,5 @@ def main(validation: Path) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

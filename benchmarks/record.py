@@ -17,6 +17,7 @@ from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
 from engine.murals.api import fill_of
 from engine.murals.filling.uncertainty import uncertainty
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 
@@ -43,4 +44,5 @@ def main(validation: Path) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

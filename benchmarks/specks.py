@@ -15,6 +15,7 @@ from engine.imaging.folders import pictures_in
 from engine.imaging.pyramid import srgb_overview
 from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 SIDE, COVERS = 240, (0.01, 0.05, 0.2, 0.35, 0.49)
@@ -74,4 +75,5 @@ def main(pictures: Path, model: str = "swift") -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

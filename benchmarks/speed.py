@@ -16,6 +16,7 @@ from benchmarks.peers import lama_seconds, median_seconds
 from benchmarks.processes import INTONACO, cost_of
 from engine.datasets import shapes
 from engine.imaging.rects import Mask, Pixels
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 SIZE, ROUNDS = (512, 512), 3
@@ -64,4 +65,5 @@ def main(validation: Path) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

@@ -19,6 +19,7 @@ from engine.imaging.outlines import Stroke, bounds_of
 from engine.imaging.raster import blur, depth_in, dilate, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.steering import Guide
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 LINES_A_LOSS, LONGEST, STRIDE = 5, 120, 10
@@ -146,4 +147,5 @@ def main(validation: Path) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

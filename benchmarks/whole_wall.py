@@ -8,6 +8,7 @@ import typer
 from benchmarks.peers import lama_seconds
 from benchmarks.processes import INTONACO, cost_of
 from benchmarks.stitching import write_wall
+from engine.tuning import tune_process
 
 
 def main(validation: Path, megapixels: int = 100, damaged_share: float = 1) -> None:
@@ -21,4 +22,5 @@ def main(validation: Path, megapixels: int = 100, damaged_share: float = 1) -> N
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

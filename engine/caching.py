@@ -38,6 +38,10 @@ class Cache(Generic[Key, Value]):
         self._turns: WeakValueDictionary[Key, threading.RLock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
+    def __contains__(self, key: Key) -> bool:
+        with self._lock:
+            return key in self._values
+
     def get(self, key: Key, make: Callable[[], Value]) -> Value:
         """The value kept under `key`, or else what `make` returns."""
         with self._lock:

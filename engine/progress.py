@@ -1,12 +1,14 @@
 """How long work is shared among threads, reports on itself, and is cancelled."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-CORES = min(os.cpu_count() or 1, 8)  # a worker on each holds a window in memory
-WORKERS = min(CORES, 3)  # where each has a library's threads under it
+from loky import cpu_count
+
+# Those that the process's affinity and its container's quota allow. Each holds a window in memory.
+CORES: int = min(cpu_count(), 8)
+WORKERS = min(CORES, 3)  # for work that is itself spread over threads by torch or libvips
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 

@@ -9,6 +9,7 @@ from benchmarks.breadth import browser, commands, python
 from benchmarks.breadth.inputs import write_inputs
 from benchmarks.peers import lama_seconds
 from benchmarks.processes import Cost
+from engine.tuning import tune_process
 from studio.cli.console import print_table
 
 WAYS = {"Python": python.costs, "command": commands.costs, "browser": browser.costs}
@@ -28,4 +29,5 @@ def main(pictures: Path, small: float = 1, large: float = 100) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     typer.run(main)

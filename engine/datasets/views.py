@@ -13,13 +13,13 @@ STATES = ("complete", "degree1", "degree2", "degree3")
 TOLERANCE = 8  # of 255; a fallen stone changes the soft light nearly everywhere by less
 
 
-class View(NamedTuple):
+class TempleView(NamedTuple):
     name: str  # temple/view
     complete: Path
     ruins: dict[str, Path]  # by file stem
 
 
-def views_in(folder: Path, on_skip: OnSkip) -> list[View]:
+def views_in(folder: Path, on_skip: OnSkip) -> list[TempleView]:
     """In each folder, the picture named `complete` is the truth and the others are its ruins."""
     found: dict[Path, dict[str, Path]] = {}
     pictures = pictures_in(folder, recursive=True)
@@ -31,7 +31,7 @@ def views_in(folder: Path, on_skip: OnSkip) -> list[View]:
     for parent, states in found.items():
         name = parent.relative_to(folder.parent if parent == folder else folder).as_posix()
         if STATES[0] in states and len(states) > 1:
-            views.append(View(name, states.pop(STATES[0]), states))
+            views.append(TempleView(name, states.pop(STATES[0]), states))
         else:
             on_skip(InputError(f"Skipped {name}: it needs a picture named complete, and a ruin."))
     if not views:

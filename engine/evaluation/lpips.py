@@ -9,40 +9,47 @@ from torch.nn import functional as F
 from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.rects import Mask, Pixels
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.networks.devices import best_device, gpu_memory
 from engine.networks.vgg import VggFeatures
 
 
 class Lpips:
-    def __init__(self, backbone: VggFeatures, heads: list[Tensor]) -> None:
-        self.device = best_device()
+    def __init__(
+        self, backbone: VggFeatures, heads: list[Tensor], compute: Compute = DEFAULT_COMPUTE
+    ) -> None:
+        self.device = best_device(compute)
         self.backbone = backbone.to(self.device)
         self.heads = [head.to(self.device) for head in heads]
-        self._truths: Cache[object, list[Tensor]] = Cache(
-            items=1
-        )  # all models share a truth
+        self._truths: Cache[object, list[Tensor]] = Cache(megabytes=512)  # models share them
 
     @staticmethod
-    def pretrained() -> "Lpips":
+    def pretrained(compute: Compute = DEFAULT_COMPUTE) -> "Lpips":
         try:
             path = metadata.distribution("lpips").locate_file("lpips/weights/v0.1/vgg.pth")
         except metadata.PackageNotFoundError as error:
             raise InputError("LPIPS needs the lpips package: pip install lpips.") from error
         heads = torch.load(str(path), map_location="cpu", weights_only=True)
         return Lpips(
-            VggFeatures("vgg16.tv_in1k", 5), [heads[f"lin{i}.model.1.weight"] for i in range(5)]
+            VggFeatures("vgg16.tv_in1k", 5),
+            [heads[f"lin{i}.model.1.weight"] for i in range(5)],
+            compute,
         )
 
-    @gpu_memory()
     @torch.inference_mode()
     def __call__(self, restored: Pixels, intact: Pixels, where: Mask | None = None) -> float:
         """Both are 8-bit sRGB. Each layer's distances are averaged over all, or only `where`."""
-        truths = self._truths.get((intact.shape, intact.tobytes()), lambda: self._features(intact))
-        weights = torch.ones(intact.shape[:2]) if where is None else torch.from_numpy(where).float()
-        total = 0.0
-        for layer in self.distances(self._features(restored), truths):
-            shares = F.adaptive_avg_pool2d(weights[None], (layer.shape[2], layer.shape[3]))
-            total += float((layer[0].cpu() * shares).sum() / shares.sum())
+        with gpu_memory(self.device):
+            truths = self._truths.get(
+                (intact.shape, intact.tobytes()), lambda: self._features(intact)
+            )
+            weights = (
+                torch.ones(intact.shape[:2]) if where is None else torch.from_numpy(where).float()
+            )
+            total = 0.0
+            for layer in self.distances(self._features(restored), truths):
+                shares = F.adaptive_avg_pool2d(weights[None], (layer.shape[2], layer.shape[3]))
+                total += float((layer[0].cpu() * shares).sum() / shares.sum())
         return total
 
     def distances(self, restored: list[Tensor], intact: list[Tensor]) -> list[Tensor]:

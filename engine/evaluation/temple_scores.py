@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from engine.datasets.views import View, changed
+from engine.datasets.views import TempleView, changed
 from engine.evaluation.metrics import ssim_map, without_border
 from engine.evaluation.scores import Perceptual
 from engine.imaging.rects import Pixels
 from engine.imaging.wall import Wall
+from engine.networks.compute import Compute
 from engine.temples.reconstruction import reconstruction_of
 
 UNTOUCHED = "untouched ruin"
@@ -38,14 +39,14 @@ def temple_scores(
 
 
 def score_view(
-    view: View, models: Sequence[str | Path], lpips: Perceptual | None
+    view: TempleView, models: Sequence[str | Path], lpips: Perceptual | None, compute: Compute
 ) -> Iterator[Scored]:
     whole, place = Wall.open(view.complete), PurePosixPath(view.name)
     complete = whole.on_white(whole.read(whole.bounds))
     for degree, path in view.ruins.items():
         wall = Wall.open(path, whole.bounds)
         results = {UNTOUCHED: wall} | {
-            str(m): reconstruction_of(wall, m).over(wall) for m in models
+            str(m): reconstruction_of(wall, m, compute=compute).over(wall) for m in models
         }
         pictures = {name: wall.on_white(r.read(wall.bounds)) for name, r in results.items()}
         for name, picture in pictures.items():

@@ -8,13 +8,14 @@ import numpy as np
 from engine.arguments import checked
 from engine.datasets.doric.cameras import PERSPECTIVES
 from engine.datasets.doric.order import PLANS
-from engine.datasets.views import View, views_in
+from engine.datasets.views import TempleView, views_in
 from engine.errors import InputError
 from engine.evaluation.bootstrap import interval
 from engine.evaluation.scores import Perceptual
 from engine.evaluation.temple_scores import UNTOUCHED, Scored, score_view
 from engine.forks import fork_safe
 from engine.networks.catalogue import TEMPLE_MODELS
+from engine.networks.compute import Compute
 from engine.progress import Progress, unwatched
 from engine.results import Result
 from engine.spreadsheets import write_csv
@@ -30,7 +31,7 @@ TITLES = {
 }
 
 
-def table_results(views: Sequence[View], folder: Path, overwrite: bool) -> list[Result]:
+def table_results(views: Sequence[TempleView], folder: Path, overwrite: bool) -> list[Result]:
     """The files that scores of `views` are written to. Each has been checked."""
     pictures = [path for view in views for path in (view.complete, *view.ruins.values())]
     names = "tables.md", "scores.csv", "gains.png"
@@ -43,7 +44,7 @@ def table_results(views: Sequence[View], folder: Path, overwrite: bool) -> list[
 class TempleTables:
     """Cells are means ± standard deviations over pictures."""
 
-    def __init__(self, rows: Sequence[Scored], views: Sequence[View] = ()) -> None:
+    def __init__(self, rows: Sequence[Scored], views: Sequence[TempleView] = ()) -> None:
         self.views = views
         baseline = {row[:3]: row.scores["ssim"] for row in rows if row.model == UNTOUCHED}
         self.rows = [
@@ -135,15 +136,17 @@ def evaluate_temples(
     lpips: Perceptual | None = None,
     on_skip: Callable[[InputError], None] = print,
     progress: Progress = unwatched,
+    *,
+    device: str | None = None,
 ) -> TempleTables:
     """Score `models` on every view in `folder`."""
-    views, rows = views_in(Path(folder), on_skip), []
+    views, rows, compute = views_in(Path(folder), on_skip), [], Compute(device)
     for model in models:
-        generator_of(model)  # a wrong model is refused once, not for every view
+        generator_of(model, compute)  # a wrong model is refused once, not for every view
     for done, view in enumerate(views):
         progress(done / len(views))
         try:
-            rows += list(score_view(view, models, lpips))
+            rows += list(score_view(view, models, lpips, compute))
         except InputError as error:
             on_skip(InputError(f"Skipped {view.name}: {error}"))
     if not rows:

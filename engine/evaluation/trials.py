@@ -18,10 +18,11 @@ from engine.imaging.outlines import Bitmap
 from engine.imaging.raster import depth_in, dilate
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
-from engine.murals.filling.painters import Telea, painter_for
+from engine.murals.filling.painters import painter_for
 from engine.murals.filling.restorer import Restorer
 
 CONJECTURE_WIDTH = 128  # px; a fill in a wider loss gets no score
+BASELINE = "telea"
 PLACEMENTS = 5
 SAMPLE_SIDE = 192
 FARTHEST_SHIFT = 160
@@ -107,9 +108,7 @@ def _run(wall: Wall, marks: Marks, model: str | Path, place: Rect, shape: Mask) 
     # The real damage stays out of the context and the sources. It is locked, so it is not scored.
     real = Mark(Bitmap.from_array(marks.damage(frame)), frozenset({DAMAGE, LOCKED}))
     trial = Marks((real, Mark(Bitmap.from_array(hidden))))
-    ours, telea = (
-        Restorer(part, painter).restore(trial) for painter in (painter_for(model), Telea())
-    )
+    ours, telea = (Restorer(part, painter_for(each)).restore(trial) for each in (model, BASELINE))
     shown = place.moved(-frame.left, -frame.top)
     before, after = (wall.colour.to_srgb(picture.read(shown)) for picture in (part, ours))
     return Trial(before, shape, after, true_scores(ours, part), true_scores(telea, part))

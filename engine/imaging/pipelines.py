@@ -14,8 +14,6 @@ from engine.progress import Progress, unwatched
 
 SECONDS_BETWEEN_REPORTS = 0.1
 
-pyvips.cache_set_max(0)  # cached operations would hold every picture's scratch file open
-
 
 def run(
     image: pyvips.Image, sink: Callable[[pyvips.Image], object], progress: Progress = unwatched

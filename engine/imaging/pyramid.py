@@ -13,7 +13,7 @@ from engine.imaging.raster import shrink
 from engine.imaging.rects import TILE, Pixels, Rect
 from engine.imaging.wall import Wall
 
-FINE_TILES_KEPT, COARSE_TILES_KEPT = 96, 192
+FINE_MEGABYTES, COARSE_MEGABYTES = 96, 192  # for level 1, and for all above it
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Pyramid:
 
     def __init__(self, bounds: Rect) -> None:
         self.bounds = bounds
-        self._fine: Cache[Hashable, Pixels] = Cache(items=FINE_TILES_KEPT)
-        self._coarse: Cache[Hashable, Pixels] = Cache(items=COARSE_TILES_KEPT)
+        self._fine: Cache[Hashable, Pixels] = Cache(megabytes=FINE_MEGABYTES)
+        self._coarse: Cache[Hashable, Pixels] = Cache(megabytes=COARSE_MEGABYTES)
 
     def state(self, layer: Layer, level: int, tile: Rect) -> Hashable:
         return layer.state(tile.enlarged(2**level) & self.bounds)

@@ -22,7 +22,16 @@ from engine.imaging.writing import write_restored
 from engine.limits import MAX_STEERS
 from engine.murals.filling.steers import check_steer
 from engine.murals.finishing.finish_names import FINISHES, Finish
-from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, method_of, variant
+from engine.networks.catalogue import (
+    DEFAULT_MODEL,
+    Quality,
+    at_quality,
+    checksum_of,
+    fetch,
+    method_of,
+    variant,
+)
+from engine.networks.compute import DEFAULT_COMPUTE, Compute, Precision
 from engine.progress import Progress, part_of, unwatched
 from engine.results import Result
 
@@ -33,6 +42,7 @@ def fill_of(
     model: str | Path,
     finish: Finish = "mimetic",
     progress: Progress = unwatched,
+    compute: Compute = DEFAULT_COMPUTE,
 ) -> Fill:
     if finish not in FINISHES:
         raise InputError(f"There is no finish named {finish}; choose from {', '.join(FINISHES)}.")
@@ -42,7 +52,7 @@ def fill_of(
     from engine.murals.filling.restorer import Restorer
 
     share = mimetic_share(marks, finish)
-    fill = Restorer(wall, painter_for(model)).restore(marks, part_of(progress, 0, share))
+    fill = Restorer(wall, painter_for(model, compute)).restore(marks, part_of(progress, 0, share))
     return Completer().complete(
         fill, marks, [method_of(model)], finish, None, part_of(progress, share, 1)
     )
@@ -60,6 +70,9 @@ def restore(
     finish: Finish = "mimetic",
     guides: Sequence[Guide] = (),
     sources: Sequence[Source] = (),
+    device: str | None = None,
+    precision: Precision | None = None,
+    workers: int | None = None,
 ) -> Pixels:
     """A copy of `image` (H×W×3 RGB, uint8 or uint16), filled where `mask` is True."""
     if len(guides) + len(sources) > MAX_STEERS:
@@ -70,8 +83,10 @@ def restore(
     steers: list[Guide | Source] = [*guides, *sources]
     for steer in steers:
         check_steer(marks, steer, wall.bounds)
-    fill = fill_of(wall, marks, at_quality(variant(model, activation), quality), finish)
-    return fill.like(image)
+    model = at_quality(variant(model, activation), quality)
+    compute = Compute(device, precision, workers)
+    fetch(model)
+    return fill_of(wall, marks, model, finish, unwatched, compute).like(image)
 
 
 @dataclass(frozen=True)
@@ -83,13 +98,15 @@ class Restoration:
     invert_mask: bool
     allow_large_mask: bool
     overwrite: bool
+    compute: Compute = DEFAULT_COMPUTE
 
     def result(self, picture: Path, mask: Path, output: str | Path | None) -> Result:
         path = destination(picture, output, "restored")
         check_bounds(mask.name, header(mask).bounds, header(picture).bounds)
         if picture.samefile(mask):
             raise InputError(f"{mask.name} cannot be both the picture and its mask.")
-        settings = mask, method_of(self.model), self.finish, self.invert_mask
+        model = Path(self.model).name, checksum_of(self.model), self.compute.allows_integers
+        settings = mask, *model, self.finish, self.invert_mask
         return Result(path, ("restored", picture), settings, self.overwrite)
 
     def write(self, picture: Path, mask: Path, result: Result, progress: Progress) -> list[str]:
@@ -97,7 +114,9 @@ class Restoration:
             bounds = header(picture).bounds
             damage = Mark(read_mask(mask, bounds, self.invert_mask, self.allow_large_mask))
             wall, marks = Wall.open(picture), Marks((damage,))
-            fill = fill_of(wall, marks, self.model, self.finish, part_of(progress, 0, 0.8))
+            fill = fill_of(
+                wall, marks, self.model, self.finish, part_of(progress, 0, 0.8), self.compute
+            )
             return write_restored(fill, draft, part_of(progress, 0.8, 1))
 
 
@@ -116,13 +135,18 @@ def restore_file(
     allow_large_mask: bool = False,
     overwrite: bool = False,
     progress: Progress = unwatched,
+    device: str | None = None,
+    precision: Precision | None = None,
+    workers: int | None = None,
 ) -> tuple[Path, list[str]]:
     """Return the path written, and what it lacks of the original.
 
     With no `output`, the result goes beside the picture in a lossless format.
     """
     model = at_quality(variant(model, activation), quality)
-    restoration = Restoration(model, finish, invert_mask, allow_large_mask, overwrite)
+    compute = Compute(device, precision, workers)
+    fetch(model)
+    restoration = Restoration(model, finish, invert_mask, allow_large_mask, overwrite, compute)
     result = restoration.result(Path(picture), Path(mask), output)
     return result.path, restoration.write(Path(picture), Path(mask), result, progress)
 

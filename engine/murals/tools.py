@@ -21,20 +21,31 @@ from engine.murals.marking.cracks import crack_along
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.marking.wand import like_spot
 from engine.networks.catalogue import DETECTOR
+from engine.networks.compute import Compute, Precision
 from engine.progress import Progress, unwatched
 from engine.results import Result
 
 
 @checked
 @fork_safe
-def detect(image: Picture, sensitivity: float = 0.5, *, like: Point | None = None) -> Mask:
+def detect(
+    image: Picture,
+    sensitivity: float = 0.5,
+    *,
+    like: Point | None = None,
+    device: str | None = None,
+    precision: Precision | None = None,
+    workers: int | None = None,
+) -> Mask:
     """Where the damage probably is: all of it, or only what is `like` one spot."""
-    suspicion = DamageLikelihood(Wall.from_array(image))
+    likelihood = DamageLikelihood(
+        Wall.from_array(image), compute=Compute(device, precision, workers)
+    )
     if like is None:
-        found = suspicion.proposal(sensitivity)
+        found = likelihood.proposal(sensitivity)
     else:
-        found = like_spot(suspicion, points_of("like", [like])[0], sensitivity)
-    return found.read(suspicion.wall.bounds)
+        found = like_spot(likelihood, points_of("like", [like])[0], sensitivity)
+    return found.read(likelihood.wall.bounds)
 
 
 def detect_file(

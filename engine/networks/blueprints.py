@@ -11,7 +11,7 @@ from engine.errors import InputError
 
 Activation = Literal["relu", "leaky-relu", "swish", "mish"]
 ACTIVATIONS: tuple[Activation, ...] = get_args(Activation)
-Norm = Literal["batch", "instance"]
+NormName = Literal["batch", "instance"]
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,10 @@ class Blueprint:
     depths: tuple[int, ...] = ()  # residual blocks at each level
     activation: Activation | Literal["gelu"] = "relu"  # the decoder's
     side: int = 0  # px; the size at which a temple generator sees every picture
-    norm: Norm = "batch"
+    norm: NormName = "batch"
     conv_blocks: bool = True  # False is the mural paper's ablation: ResNet's own stem
     noisy: bool = False  # `dunhuang` is given noise in the hole, to make texture from
     from_scratch: bool = False  # paint the whole picture, as both papers do
-
-    @property
-    def fills_murals(self) -> bool:
-        return self.architecture in ("swift", "dunhuang")
 
 
 def is_ours(weights: Path) -> bool:

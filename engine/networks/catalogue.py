@@ -1,7 +1,8 @@
-"""The models by name: those that ship, and the user's own. Free of torch, so listing is instant."""
+"""From a name, a path or a Hub address to a row of the table of models and its weights."""
 
 import re
 import shutil
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, get_args
@@ -10,25 +11,20 @@ from engine.errors import InputError
 from engine.files import checksum, home, replacing
 from engine.imaging.provenance import Method
 from engine.networks import hub
-from engine.networks.blueprints import ACTIVATIONS
+from engine.networks.blueprints import ACTIVATIONS, blueprint_in, is_ours
+from engine.networks.models import MODELS, WEIGHTS_FOLDER, HubFile, Model, Task, architecture_named
+from engine.progress import Progress, unwatched
 
 Quality = Literal["default", "best"]
 
 DEFAULT_MODEL = "swift"
-BEST_MODEL = "swift-best"  # the same weights, used with more care
-BLENDER, DETECTOR = "blender", "detector"
-CLASSICAL = ("patch", "telea")
-FAMILIES = ("dunhuang", "temples")  # each ships once for every activation
-DUNHUANG = "The Dunhuang paper's GAN, compact. It shows its own output, with no texture stage."
+DETECTOR = "detector"
+TEMPLES = "temples"
 OWN = "Your own weights."
-MURAL_MODELS = {
-    "swift": "A light network draws the structure, and the wall's own paint gives the texture.",
-    BEST_MODEL: "The same, painted four ways and averaged. A little truer, and twice as slow.",
-    **{f"dunhuang-{activation}": DUNHUANG for activation in ACTIVATIONS},
-    "patch": "Copies from the wall. Nothing is learned.",
-    "telea": "Spreads the colours of the rim inward (Telea 2004). Blurs all but thin cracks.",
-}
-TEMPLE_MODELS = tuple(f"temples-{activation}" for activation in ACTIVATIONS)
+FAMILIES = tuple(dict.fromkeys(each.family for each in MODELS.values() if each.family))
+MURAL_MODELS = {name: each.about for name, each in MODELS.items() if each.task is Task.INPAINTING}
+BUNDLED_MURAL_MODELS = [n for n in MURAL_MODELS if not isinstance(MODELS[n].weights, HubFile)]
+TEMPLE_MODELS = tuple(name for name, each in MODELS.items() if each.task is Task.RECONSTRUCTION)
 
 
 def variant(model: str | Path, activation: str | None) -> str | Path:
@@ -47,21 +43,23 @@ def variant(model: str | Path, activation: str | None) -> str | Path:
 
 
 def at_quality(model: str | Path, quality: Quality) -> str | Path:
+    """The model that gives `quality` in place of `model`."""
     if quality not in get_args(Quality):
         raise InputError(f"There is no quality named {quality}; choose default or best.")
-    if quality == "best" and model not in (DEFAULT_MODEL, BEST_MODEL):
+    if quality == "default":
+        return model
+    if not (best := (row := _row(model)) and row.best):
         raise InputError(f"{model} has no choice of quality; only the shipped {DEFAULT_MODEL} has.")
-    return BEST_MODEL if quality == "best" else model
+    return best
 
 
-def shipped_weights(name: str | Path) -> Path:
-    """In the checkout's weights/ folder, which a wheel carries inside this package."""
-    installed = Path(__file__).with_name("shipped")
-    folder = installed if installed.is_dir() else Path(__file__).parents[2] / "weights"
-    return folder / f"{name}.safetensors"
+def shipped_weights(name: str) -> Path:
+    """Where a shipped model's file lies."""
+    return WEIGHTS_FOLDER / f"{name}.safetensors"
 
 
 def own_models() -> dict[str, Path]:
+    """The weights that the user has trained or added, by name."""
     return {path.stem: path for path in sorted((home() / "models").glob("[!.]*"))}
 
 
@@ -73,35 +71,99 @@ def adopt(weights: Path, label: str) -> str:
     return name
 
 
-def studio_models() -> dict[str, str]:
-    """The mural models that a project may name, with what each does."""
-    return MURAL_MODELS | dict.fromkeys(own_models(), OWN)
+def studio_models(downloadable: bool = False) -> dict[str, str]:
+    """The mural models that a project may name, with what each does.
+
+    Those that `fetch` has yet to download are listed only if they are `downloadable`.
+    """
+    listed = {n: about for n, about in MURAL_MODELS.items() if downloadable or not is_missing(n)}
+    return listed | dict.fromkeys(own_models(), OWN)
+
+
+def is_missing(model: str | Path) -> bool:
+    """Whether it is a model of the table that has yet to be downloaded."""
+    return _to_download(model) is not None
+
+
+def fetch(model: str | Path, progress: Progress = unwatched) -> None:
+    """Download a model of the table, if it is not here yet. Nothing else downloads one."""
+    if file := _to_download(model):
+        hub.fetch(file, progress)
 
 
 def weights_of(model: str | Path) -> Path | None:
     """The file behind a name, a path or a Hub address; None where nothing is learned."""
-    name = str(variant(model, None))
-    if model in CLASSICAL:
-        return None
-    if isinstance(model, str) and name in (*MURAL_MODELS, *TEMPLE_MODELS, BLENDER, DETECTOR):
-        return shipped_weights(DEFAULT_MODEL if name == BEST_MODEL else name)
-    if name.startswith(hub.SCHEME):
-        return hub.download(name)
-    weights = own_models().get(name, Path(model))
+    file = row.weights if (row := _row(model)) else _file_of(model)
+    if not isinstance(file, HubFile):
+        return file
+    if not (weights := hub.cached(file)):
+        raise InputError(f"{model} is not downloaded; run `intonaco models --add {model}`.")
+    return weights
+
+
+def model_for(model: str | Path, task: Task) -> Model:
+    """The row that says how to run `model`, which must do `task`. A file's content picks it."""
+    row = resolved(model)
+    if row.task is task:
+        return row
+    if not row.learned:
+        raise InputError(f"{model} only fills murals.")
+    raise InputError(f"{Path(model).name} is a network for {row.task}, which is another job.")
+
+
+def method_of(model: str | Path) -> Method:
+    """How the record names `model`."""
+    return Method(Path(model).name, checksum_of(model))
+
+
+def checksum_of(model: str | Path) -> str | None:
+    """The SHA-256 of a model's weights; None where nothing is learned."""
+    weights = weights_of(model)
+    return _checksum(weights, weights.stat().st_mtime_ns) if weights else None
+
+
+def blender_checksum_of(model: str | Path) -> str | None:
+    """The SHA-256 of the blender that follows `model`; None if none does."""
+    texture = resolved(model).texture
+    return checksum_of(texture.blender) if texture and texture.blender else None
+
+
+def _row(model: str | Path) -> Model | None:
+    return MODELS.get(str(variant(model, None))) if isinstance(model, str) else None
+
+
+def _file_of(model: str | Path) -> Path:
+    if str(model).startswith(hub.SCHEME):
+        return hub.download(str(model))
+    weights = own_models().get(str(model), Path(model))
     if weights.is_dir():  # a run's folder
         weights /= hub.FILE
     if not weights.is_file():
+        names = (each.family or name for name, each in MODELS.items() if each.about or each.family)
         raise InputError(
-            f"{model} is neither a model (temples, dunhuang, swift, patch, telea) "
+            f"{model} is neither a model ({', '.join(dict.fromkeys(names))}) "
             "nor a weights file; see `intonaco models`."
         )
     return weights
 
 
-def method_of(model: str | Path) -> Method:
-    weights = weights_of(model)
-    digest = _checksum(weights, weights.stat().st_mtime_ns) if weights else None
-    return Method(Path(model).name, digest)
+def _to_download(model: str | Path) -> HubFile | None:
+    file = (row := _row(model)) and row.weights
+    return file if isinstance(file, HubFile) and not hub.cached(file) else None
+
+
+def resolved(model: str | Path) -> Model:
+    """Its row in the table or, for a file, that of the network which the file holds."""
+    if row := _row(model):
+        return row
+    weights = _file_of(model)
+    if is_ours(weights):
+        row = architecture_named(blueprint_in(weights).architecture)
+    else:
+        from engine.networks.foreign import identify  # it needs torch
+
+        row = identify(weights)
+    return replace(row, name=weights.name, weights=weights)
 
 
 @lru_cache

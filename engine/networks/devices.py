@@ -1,9 +1,7 @@
 """Where the networks run, and in what arithmetic."""
 
-import ctypes
 import logging
 import os
-import platform
 import re
 import threading
 from collections.abc import Iterator
@@ -11,26 +9,38 @@ from contextlib import contextmanager, nullcontext
 from functools import cache
 
 import torch
+from loky import cpu_count
 from threadpoolctl import ThreadpoolController
 
 from engine.errors import InputError
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # glibc's malloc.h
 NO_MEMORY = re.compile("out of memory|Invalid buffer size")  # from MPS, as a plain RuntimeError
-_metal = threading.RLock()  # torch crashes if two threads use MPS at once (pytorch/pytorch#197805)
+SINGLE_THREADED = {"mps"}  # torch crashes if two threads use it at once (pytorch/pytorch#197805)
+_turn = threading.RLock()
 
 
-def best_device() -> torch.device:
-    """CUDA or Apple's MPS where there is one, else the CPU. torchrun's processes share out GPUs."""
-    if chosen := os.environ.get("INTONACO_DEVICE"):
-        try:
-            return torch.device(chosen)
-        except RuntimeError as error:
-            raise InputError(f"INTONACO_DEVICE can be cpu, cuda or mps, not {chosen}.") from error
+def best_device(compute: Compute = DEFAULT_COMPUTE) -> torch.device:
+    """The one named; else CUDA, Apple's MPS or the CPU. torchrun's processes share out GPUs."""
+    if name := compute.named_device:
+        return _named(name, "`device`" if compute.device else "INTONACO_DEVICE")
     if torch.cuda.is_available():
         index = int(os.environ.get("LOCAL_RANK", 0)) % max(torch.cuda.device_count(), 1)
         return _if_it_works(torch.device("cuda", index))
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+@cache
+def _named(name: str, setting: str) -> torch.device:
+    try:
+        device = torch.device(name)
+    except RuntimeError as error:
+        raise InputError(f"{setting} can be cpu, cuda or mps, not {name}.") from error
+    if device.type != "cpu":
+        backend = getattr(torch, device.type, None)
+        if (device.index or 0) >= getattr(backend, "device_count", int)():
+            raise InputError(f"{setting} names {name}, which this torch cannot find.")
+    return device
 
 
 @cache
@@ -48,21 +58,15 @@ def _if_it_works(card: torch.device) -> torch.device:
     return card
 
 
-def prefers_integers() -> bool:
-    precision = os.environ.get("INTONACO_PRECISION", "").lower()
-    if precision not in ("", "fp32"):
-        raise InputError(f"INTONACO_PRECISION can only be fp32, not {precision}.")
+def prefers_integers(compute: Compute = DEFAULT_COMPUTE) -> bool:
+    """Whether 8-bit integers are allowed, and quicker: they are on an x86 processor."""
     x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return x86 and best_device().type == "cpu" and not precision
+    return compute.allows_integers and x86 and best_device(compute).type == "cpu"
 
 
-def keep_freed_memory() -> None:
-    """glibc returns freed tensors to the system; getting them back is a quarter of a fill."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_THRESHOLD, 32 << 20)
-        mallopt(M_TRIM_THRESHOLD, 256 << 20)
-        mallopt(M_ARENA_MAX, 1)  # or every thread would keep that much
+def torch_cores() -> int:
+    """The cores that torch would use, less any that a container does not allow."""
+    return min(torch.get_num_threads(), cpu_count())
 
 
 @cache
@@ -79,13 +83,15 @@ def one_core() -> Iterator[None]:
 
 
 @contextmanager
-def gpu_memory(remedy: str = "Close other programs that use it") -> Iterator[None]:
+def gpu_memory(
+    device: torch.device, remedy: str = "Close other programs that use it"
+) -> Iterator[None]:
     """Goes round all work on the device. Says what to do when its memory runs out.
 
     On MPS, threads take turns. So load a network before entering: another may be loading it.
     """
     try:
-        with _metal if best_device().type == "mps" else nullcontext():
+        with _turn if device.type in SINGLE_THREADED else nullcontext():
             yield
     except RuntimeError as error:
         if not isinstance(error, torch.OutOfMemoryError) and not NO_MEMORY.search(str(error)):

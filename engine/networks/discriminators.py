@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from torch import Tensor, nn
 
-Norm = Callable[[int], nn.Module]
+NormLayer = Callable[[int], nn.Module]
 
 
 def stage(
-    inputs: int, outputs: int, norm: Norm = nn.Identity, kernel: int = 4, stride: int = 2
+    inputs: int, outputs: int, norm: NormLayer = nn.Identity, kernel: int = 4, stride: int = 2
 ) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, padding=(kernel - 1) // 2)
     return nn.Sequential(layer, norm(outputs), nn.LeakyReLU(0.2))
@@ -28,7 +28,7 @@ class Discriminator(nn.Module):
         return features[1:]
 
 
-def global_discriminator(width: int, inputs: int, norm: Norm) -> Discriminator:
+def global_discriminator(width: int, inputs: int, norm: NormLayer) -> Discriminator:
     """Its map is averaged into one score for the picture; a norm on convolutions 1 to 4."""
     widths = [inputs, width, 2 * width, 4 * width, 8 * width]
     return Discriminator(
@@ -37,7 +37,7 @@ def global_discriminator(width: int, inputs: int, norm: Norm) -> Discriminator:
     )
 
 
-def patch_discriminator(width: int, inputs: int, norm: Norm) -> Discriminator:
+def patch_discriminator(width: int, inputs: int, norm: NormLayer) -> Discriminator:
     """N×N scores; a norm on convolutions 2 to 4. It is also pix2pix's Markovian discriminator."""
     return Discriminator(
         [

@@ -1,13 +1,17 @@
-"""Weights in a user's own Hugging Face repository, addressed as hf://owner/name."""
+"""Weights on Hugging Face: those in the table of models, and a user's own, as hf://owner/name."""
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from engine.errors import InputError
 from engine.networks.blueprints import blueprint_in
+from engine.networks.models import HubFile, Task, architecture_named
+from engine.progress import Progress, unwatched
 
 SCHEME = "hf://"
 FILE = "generator.safetensors"
+COMMANDS = {Task.RECONSTRUCTION: "reconstruct", Task.DETECTION: "detect"}
 CARD = """---
 pipeline_tag: image-to-image
 tags: [intonaco]
@@ -15,6 +19,45 @@ tags: [intonaco]
 A `{blueprint.architecture}` generator, with the activation `{blueprint.activation}`, for Intonaco.
 Give `--model {address}` to `intonaco {command}`.
 """
+
+
+def cached(file: HubFile) -> Path | None:
+    """Where it lies if it has been downloaded. The network is not used."""
+    from huggingface_hub import try_to_load_from_cache
+
+    found = try_to_load_from_cache(file.repository, file.name)
+    return Path(found) if isinstance(found, str) else None
+
+
+def fetch(file: HubFile, progress: Progress = unwatched) -> None:
+    """Download into Hugging Face's cache. With no `progress`, its client draws its own bar."""
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    cancellations: list[Exception] = []
+
+    class Reporter(tqdm):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            try:
+                progress(min(self.n / self.total, 1) if self.total else 0)
+            except Exception as cancellation:
+                cancellations.append(cancellation)
+                raise
+
+    bar = None if progress is unwatched else Reporter
+    try:
+        hf_hub_download(file.repository, file.name, tqdm_class=bar)
+    except Exception as error:  # the client's errors share no narrower base
+        if cancellations:
+            raise cancellations[0] from None
+        raise InputError(
+            f"{file.name} could not be downloaded from huggingface.co/{file.repository}; "
+            "check that you are online, or copy the file here and give its path as the model."
+        ) from error
 
 
 @cache  # a run keeps to one revision
@@ -32,7 +75,7 @@ def publish(weights: Path, repository: str, public: bool) -> str:
     from huggingface_hub import CommitOperationAdd, HfApi
 
     blueprint, api = blueprint_in(weights), HfApi()
-    command = "reconstruct" if blueprint.architecture == "pix2pix" else "restore"
+    command = COMMANDS.get(architecture_named(blueprint.architecture).task, "restore")
     try:
         name = api.create_repo(
             repository.removeprefix(SCHEME), private=not public, exist_ok=True

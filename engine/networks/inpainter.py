@@ -15,10 +15,10 @@ class Inpainter(nn.Module):
     """Pictures are sRGB in [0, 1]. A hole is 1 on damage, whose pixels are never used."""
 
     stride = 16  # the sides of an input are multiples of this
-    context = 24  # px that it needs to see round a hole, and can paint into one
 
     @abstractmethod
-    def paint(self, picture: Tensor, hole: Tensor) -> Tensor: ...
+    def paint(self, picture: Tensor, hole: Tensor) -> Tensor:
+        """The picture with its hole filled."""
 
     def forward(self, picture: Tensor, mask: Tensor) -> Prediction:
         return Prediction(self.paint(picture, mask))

@@ -1,10 +1,10 @@
 """A big-LaMa checkpoint that the user brings, to compare on their own wall."""
 
-from contextlib import suppress
+import pickle
+import re
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 import torch
 from safetensors import SafetensorError
@@ -12,63 +12,51 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from engine.errors import InputError
-from engine.networks.devices import best_device
-from engine.networks.inpainter import Inpainter
+from engine.networks.checkpoint_reader import read_tensors
+from engine.networks.foreign import ForeignInpainter, contains
 
-CONVERSION = "torch.save(torch.jit.load(path, 'cpu').state_dict(), 'big-lama.pth')"
-
-
-class Inert:
-    """Stands in for the training configuration in a checkpoint, so that none of it runs."""
-
-    def __init__(self, *arguments: object) -> None: ...
-    def __setstate__(self, state: object) -> None: ...
+# `best.ckpt` has the first, the TorchScript file the second, and spandrel's own files the third.
+GENERATOR = re.compile(r"(?:module\.)?(?:generator|model\.generator|model)\.(model\..+)")
 
 
-class Lama(Inpainter):
-    context = 128
+class BigLama(ForeignInpainter):
+    """LaMa (Suvorov et al. 2022), in spandrel's implementation."""
 
-    def __init__(self, checkpoint: Path) -> None:
+    @staticmethod
+    def recognises(weights: Path) -> bool:
+        """By the name of a tensor in its first Fourier convolution block."""
+        return contains(weights, b"model.1.bn_l.running_mean") and weights.suffix != ".onnx"
+
+    def __init__(self, weights: Path) -> None:
         super().__init__()
-        foreign = f"{checkpoint.name} is not a weights file from `intonaco train`"
         try:
-            import spandrel
+            from spandrel.architectures.LaMa import LaMaArch
         except ImportError as error:
-            raise InputError(f"{foreign}. If it is big-LaMa: pip install spandrel.") from error
-        if _is_torchscript(checkpoint):
-            raise InputError(
-                f"{checkpoint.name} is TorchScript, which can run code. "
-                f"If you trust it, take its weights out with {CONVERSION}."
-            )
+            raise InputError(f"{weights.name} is big-LaMa: pip install spandrel.") from error
         try:
-            tensors = spandrel.canonicalize_state_dict(_tensors_in(checkpoint))
-            loaded = spandrel.ModelLoader().load_from_state_dict(tensors)
-            if loaded.architecture.id != "LaMa":
-                raise spandrel.UnsupportedModelError
+            saved: Any = (
+                load_file(weights) if weights.suffix == ".safetensors" else read_tensors(weights)
+            )
+            tensors = {
+                f"model.{found[1]}": tensor
+                for name, tensor in saved.get("state_dict", saved).items()
+                if (found := GENERATOR.fullmatch(name))
+            }
+            self.network = LaMaArch().load(tensors).model
         except (
-            spandrel.UnsupportedModelError,
             SafetensorError,
-            UnpicklingError,
+            BadZipFile,
+            pickle.UnpicklingError,
+            EOFError,
+            OSError,
+            LookupError,
             RuntimeError,
             ValueError,
+            TypeError,
             AttributeError,
         ) as error:
-            raise InputError(f"{foreign}, nor a big-LaMa checkpoint.") from error
-        self.network = loaded.model.eval().to(best_device())
+            raise InputError(f"{weights.name} is not a whole big-LaMa checkpoint.") from error
 
     def paint(self, picture: Tensor, hole: Tensor) -> Tensor:
+        """The picture with its hole filled."""
         return torch.lerp(picture, self.network(picture, hole), hole)
-
-
-def _is_torchscript(checkpoint: Path) -> bool:
-    with suppress(BadZipFile), ZipFile(checkpoint) as archive:
-        return any(name.endswith("/constants.pkl") for name in archive.namelist())
-    return False
-
-
-def _tensors_in(checkpoint: Path) -> Any:
-    if checkpoint.suffix == ".safetensors":
-        return load_file(checkpoint)
-    classes = torch.serialization.get_unsafe_globals_in_checkpoint(checkpoint)
-    with torch.serialization.safe_globals([(Inert, name) for name in classes]):
-        return torch.load(checkpoint, map_location="cpu", weights_only=True)

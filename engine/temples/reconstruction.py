@@ -17,10 +17,12 @@ from engine.imaging.raster import Places, dilate, resampled, rounded, squared
 from engine.imaging.rects import Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.networks.catalogue import method_of
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.networks.devices import gpu_memory
+from engine.networks.loading import network_for
+from engine.networks.models import Task
 from engine.networks.pix2pix import Pix2Pix
 from engine.networks.tensors import as_array, as_tensor
-from engine.networks.weights import network_named
 from engine.progress import in_parallel, unwatched
 
 HYPOTHETICAL = "hypothetical reconstruction"
@@ -67,20 +69,25 @@ class Reconstruction:
         return Fill(wall, tiles, Provenance((self.method,), (), (HYPOTHETICAL,)))
 
 
-@gpu_memory()
-@torch.inference_mode()
 def inferred(generator: Pix2Pix, square: Pixels) -> Pixels:
-    paint, gate = generator(as_tensor(square, 1, generator.head.weight.device))
-    return as_array(torch.cat([paint * 255, gate.clamp(-SUREST, SUREST)], dim=1), square.shape)
+    device = next(generator.parameters()).device
+    with gpu_memory(device), torch.inference_mode():
+        paint, gate = generator(as_tensor(square, 1, device))
+        return as_array(torch.cat([paint * 255, gate.clamp(-SUREST, SUREST)], dim=1), square.shape)
 
 
-def infer(square: Pixels, model: str) -> Pixels:
-    return inferred(generator_of(model), square)
+def infer(square: Pixels, model: str, compute: Compute = DEFAULT_COMPUTE) -> Pixels:
+    return inferred(generator_of(model, compute), square)
 
 
-def reconstruction_of(ruin: Wall, model: str | Path, infer: Infer = infer) -> Reconstruction:
-    square, place = squared(srgb_overview(ruin, OVERVIEW), generator_of(model).side)
-    layer = infer(square, str(model))
+def reconstruction_of(
+    ruin: Wall,
+    model: str | Path,
+    elsewhere: Infer | None = None,
+    compute: Compute = DEFAULT_COMPUTE,
+) -> Reconstruction:
+    square, place = squared(srgb_overview(ruin, OVERVIEW), generator_of(model, compute).side)
+    layer = elsewhere(square, str(model)) if elsewhere else infer(square, str(model), compute)
     layer[~_convincing(_sigmoid(layer[..., 3])), 3] = -SUREST
     return Reconstruction(layer[place.within(Rect(0, 0, 0, 0))].copy(), method_of(model))
 
@@ -99,11 +106,11 @@ def _sigmoid(logits: Pixels) -> Pixels:
 
 
 def _convincing(opacity: Pixels) -> Pixels:
-    """A patch of which the generator is nowhere sure is a ghost, and is left out whole."""
+    """The connected additions that are nearly opaque over some area. The rest look like mist."""
     _, labels = cv2.connectedComponents((opacity > FAINTEST).view(np.uint8))
     sure = np.bincount(labels[opacity > CONVINCED])
     return dilate(np.isin(labels, np.flatnonzero(sure > CONVINCING_SHARE * opacity.size)), 2)
 
 
-def generator_of(model: str | Path) -> Pix2Pix:
-    return network_named(model, Pix2Pix)
+def generator_of(model: str | Path, compute: Compute = DEFAULT_COMPUTE) -> Pix2Pix:
+    return network_for(model, Task.RECONSTRUCTION, compute).module

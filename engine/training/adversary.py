@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from engine.networks import discriminators
+from engine.networks.models import Task
 from engine.networks.pix2pix import NORMS
 from engine.training.losses import feature_distance
 from engine.training.recipes import Recipe
@@ -17,7 +18,7 @@ DETAIL_GAIN = 12  # brings fine detail to about the range of the colours
 MURAL_SHARES = {"global": 0.2, "patch": 0.4, "pixel": 0.4}  # equation 2
 
 
-class Verdict(NamedTuple):
+class DiscriminatorOutput(NamedTuple):
     """One discriminator's answer to a real and a generated batch."""
 
     real: Tensor  # logits
@@ -52,7 +53,7 @@ class Adversary(nn.ModuleDict):
         blueprint, width = recipe.generator, recipe.discriminator_width
         self.as_published = blueprint.from_scratch
         hints = 0 if self.as_published else HINTS
-        if blueprint.architecture == "pix2pix":  # it sees the ruin beside the temple
+        if recipe.task is Task.RECONSTRUCTION:  # it sees the ruin beside the temple
             norm = NORMS[blueprint.norm]
             self["patch"] = discriminators.patch_discriminator(width, 6 + hints, norm)
             self.shares = {"patch": 1.0}
@@ -64,7 +65,7 @@ class Adversary(nn.ModuleDict):
             self["pixel"] = discriminators.pixel_discriminator(width, 3 + hints)
         self.shares = MURAL_SHARES
 
-    def forward(self, real: Tensor, fake: Tensor, hole: Tensor) -> dict[str, Verdict]:
+    def forward(self, real: Tensor, fake: Tensor, hole: Tensor) -> dict[str, DiscriminatorOutput]:
         if self.as_published:
             batches, hole = [real * 2 - 1, fake * 2 - 1], torch.ones_like(hole)
         else:
@@ -80,7 +81,9 @@ class Adversary(nn.ModuleDict):
                 on_real, on_fake = (_mean_in(weight, logits) for logits in (on_real, on_fake))
                 weight = weight.mean((2, 3), keepdim=True)
             weight = weight / weight.mean().clamp_min(1e-6)
-            verdicts[name] = Verdict(on_real, on_fake, weight, real_features, fake_features)
+            verdicts[name] = DiscriminatorOutput(
+                on_real, on_fake, weight, real_features, fake_features
+            )
         return verdicts
 
     def combined(self, losses: Mapping[str, Tensor]) -> Tensor:
@@ -88,7 +91,7 @@ class Adversary(nn.ModuleDict):
         return torch.stack([self.shares[name] * loss for name, loss in losses.items()]).sum()
 
 
-def feature_matching(verdicts: Mapping[str, Verdict]) -> Tensor:
+def feature_matching(verdicts: Mapping[str, DiscriminatorOutput]) -> Tensor:
     """Equation 4, over the global and pixel discriminators."""
     matched = (verdict for name, verdict in verdicts.items() if name != "patch")
     return torch.stack([feature_distance(v.fake_features, v.real_features) for v in matched]).sum()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, Protocol
@@ -13,7 +14,8 @@ from torch.nn import functional as F
 from engine.errors import InputError
 from engine.files import replacing
 
-FORMAT = "intonaco-checkpoint-2"
+FORMAT, FORMAT_1 = "intonaco-checkpoint-2", "intonaco-checkpoint-1"
+FIRST_VARIANT = "swift, relu, seed 0"  # release 0.1.0 trained no other, and did not name it
 
 
 class Stateful(Protocol):
@@ -27,32 +29,55 @@ def save_checkpoint(path: Path, parts: Mapping[str, Stateful], variant: str, ste
         torch.save({"format": FORMAT, "variant": variant, "step": step, "states": states}, draft)
 
 
-def load_checkpoint(path: Path, parts: Mapping[str, Stateful], variant: str) -> int:
-    """Put the saved states back into `parts`, and return the number of steps taken."""
-    with _reading(path) as saved:
-        states = saved["states"]
-        if saved["format"] != FORMAT and "discriminator" in states.keys() & parts.keys():
-            _upgrade_discriminator(states, parts["discriminator"].state_dict())
-        for name in parts.keys() & states.keys():  # only fp16 runs have a scaler
-            if name.endswith("optimiser"):  # its settings suit the device that it was saved on
-                states[name]["param_groups"] = parts[name].state_dict()["param_groups"]
-            parts[name].load_state_dict(states[name])
-        trained = saved.get("variant", "swift, relu, seed 0")
-    if trained != variant:
-        raise InputError(f"{path.parent} holds another run ({trained}); choose another folder.")
-    return int(saved["step"])
+@dataclass(frozen=True)
+class Checkpoint:
+    """A saved run, in memory."""
+
+    path: Path
+    format: str
+    variant: str
+    step: int
+    states: dict[str, Any]
+
+    @property
+    def discriminator_width(self) -> int | None:
+        """The channels of its first layer; None if the run has no discriminator."""
+        return next(map(len, self.states.get("discriminator", {}).values()), None)
+
+    def restore(self, parts: Mapping[str, Stateful], variant: str) -> None:
+        """Put the saved states back into `parts`, which must be those of the same `variant`."""
+        states = self.states
+        with _refusing(self.path):
+            if self.format == FORMAT_1 and "discriminator" in states.keys() & parts.keys():
+                _upgrade_discriminator(states, parts["discriminator"].state_dict())
+            for name in parts.keys() & states.keys():  # only fp16 runs have a scaler
+                if name.endswith("optimiser"):  # its settings suit the device that it was saved on
+                    states[name]["param_groups"] = parts[name].state_dict()["param_groups"]
+                parts[name].load_state_dict(states[name])
+        if self.variant != variant:
+            raise InputError(
+                f"{self.path.parent} holds another run ({self.variant}); choose another folder."
+            )
 
 
-def discriminator_width(path: Path) -> int | None:
-    with _reading(path) as saved:
-        return next(map(len, saved["states"].get("discriminator", {}).values()), None)
+def read_checkpoint(path: Path) -> Checkpoint | None:
+    """None if there is no such file."""
+    if not path.exists():
+        return None
+    with _refusing(path):
+        saved = torch.load(path, map_location="cpu", weights_only=True)
+        if saved["format"] == FORMAT_1:
+            saved.setdefault("variant", FIRST_VARIANT)
+        elif saved["format"] != FORMAT:
+            raise ValueError(saved["format"])
+        return Checkpoint(path, saved["format"], saved["variant"], saved["step"], saved["states"])
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[dict[str, Any]]:
+def _refusing(path: Path) -> Iterator[None]:
     try:
-        yield torch.load(path, map_location="cpu", weights_only=True)
-    except (OSError, EOFError, UnpicklingError, RuntimeError, KeyError, ValueError) as error:
+        yield
+    except (OSError, EOFError, UnpicklingError, RuntimeError, LookupError, ValueError) as error:
         raise InputError(f"{path} is not a checkpoint of this recipe.") from error
 
 

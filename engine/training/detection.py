@@ -7,24 +7,25 @@ from torch.nn import functional as F
 
 from engine.datasets.decay import DecayBatch, DecayBatches
 from engine.datasets.packs import read_pack
-from engine.training.game import Attempt, Game
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
+from engine.training.objective import GeneratorOutput, Objective
 from engine.training.recipes import Recipe
 
 
-class DetectionGame(Game[DecayBatch]):
-    def __init__(self, recipe: Recipe, pack: Path) -> None:
+class DetectionObjective(Objective[DecayBatch]):
+    def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.batches, self.held_out = (
             DecayBatches(part, recipe.crop, recipe.batch_size, recipe.seed)
             for part in read_pack(pack).split()
         )
 
-    def attempt(self, generator: nn.Module, batch: DecayBatch) -> Attempt:
+    def generate(self, generator: nn.Module, batch: DecayBatch) -> GeneratorOutput:
         logits = generator(batch.picture).float()
         chances = logits.sigmoid() * batch.weight
         overlap = 2 * (chances * batch.damage).sum() / (chances.sum() + batch.damage.sum() + 1)
         entropy = F.binary_cross_entropy_with_logits(logits, batch.damage, batch.weight)
         terms = {"entropy": entropy, "dice": 1 - overlap}
-        return Attempt(batch.damage, chances, batch.weight, terms)
+        return GeneratorOutput(batch.damage, chances, batch.weight, terms)
 
     def samples(self, generator: nn.Module, batch: DecayBatch) -> list[Tensor]:
         masks = generator(batch.picture).sigmoid(), batch.damage

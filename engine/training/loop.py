@@ -1,7 +1,6 @@
 """The one training loop. Variants of a recipe go through it together, on the same batches."""
 
 import math
-import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -11,16 +10,15 @@ import torch
 from accelerate.utils import send_to_device
 from torch.utils.data import DataLoader
 
-from engine.networks.devices import gpu_memory
+from engine.networks.devices import gpu_memory, torch_cores
 from engine.progress import Progress, unwatched
-from engine.training.game import Batch
+from engine.training.objective import Batch
 from engine.training.trainer import Trainer
 
 SECONDS_BETWEEN_SAVES = 120
 HELD_OUT_CHECKS = 20  # in a whole schedule
 
 
-@gpu_memory("Lower --batch and run it again, to resume")
 def run(
     trainers: Sequence[Trainer[Batch]],
     minutes: float = math.inf,
@@ -31,6 +29,13 @@ def run(
 
     To `hurry` is to follow the clock through the schedule, so that it ends in time.
     """
+    with gpu_memory(trainers[0].accelerator.device, "Lower --batch and run it again, to resume"):
+        _run(trainers, minutes, progress, hurry)
+
+
+def _run(
+    trainers: Sequence[Trainer[Batch]], minutes: float, progress: Progress, hurry: bool
+) -> None:
     first = min(trainers, key=lambda trainer: trainer.step)  # a kill may have fallen between saves
     steps, accelerator = first.recipe.steps, first.accelerator
     if first.step >= steps and first.weights.exists():
@@ -64,7 +69,7 @@ def loader_for(trainer: Trainer[Batch], workers: int) -> DataLoader[Batch]:
     accelerator = trainer.accelerator
     share, end = accelerator.num_processes, trainer.recipe.steps
     return DataLoader(
-        trainer.game.batches,
+        trainer.objective.batches,
         batch_size=None,
         sampler=range(trainer.step * share + accelerator.process_index, end * share, share),
         num_workers=workers,
@@ -77,13 +82,13 @@ def loader_for(trainer: Trainer[Batch], workers: int) -> DataLoader[Batch]:
 
 def _batches(trainer: Trainer[Batch]) -> Iterator[Batch]:
     device = trainer.accelerator.device
-    for batch in loader_for(trainer, 0 if device.type == "cpu" else torch.get_num_threads()):
+    usual = 0 if device.type == "cpu" else torch_cores()
+    for batch in loader_for(trainer, trainer.compute.workers or usual):
         yield send_to_device(batch, device, non_blocking=device.type == "cuda")
 
 
 def _keep_to_one_core(worker: int) -> None:
-    """The blender's batches run a network, and a forked process cannot use the GPU."""
-    os.environ["INTONACO_DEVICE"] = "cpu"
+    """Runs in each of a loader's worker processes."""
     cv2.setNumThreads(0)
 
 

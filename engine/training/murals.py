@@ -1,4 +1,4 @@
-"""Mural inpainting as a game for the adversarial loop."""
+"""Mural inpainting as an objective for the adversarial loop."""
 
 from pathlib import Path
 
@@ -8,10 +8,11 @@ from torch.nn import functional as F
 
 from engine.datasets.crops import MuralBatch, MuralBatches
 from engine.datasets.packs import read_pack
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.networks.devices import best_device
 from engine.networks.vgg import VggFeatures
 from engine.training import losses
-from engine.training.game import Attempt, Game
+from engine.training.objective import GeneratorOutput, Objective
 from engine.training.recipes import Recipe
 
 JITTER = 8  # px
@@ -38,8 +39,8 @@ def judged_part(recipe: Recipe, real: Tensor, fake: Tensor, hole: Tensor) -> tup
     return tuple(cut.contiguous(memory_format=torch.channels_last) for cut in cuts)
 
 
-class MuralGame(Game[MuralBatch]):
-    def __init__(self, recipe: Recipe, pack: Path) -> None:
+class MuralObjective(Objective[MuralBatch]):
+    def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.recipe = recipe
         careless = recipe.weights.scout > 0
         self.batches, self.held_out = (
@@ -48,9 +49,9 @@ class MuralGame(Game[MuralBatch]):
             )
             for part in read_pack(pack).split()
         )
-        self.vgg = VggFeatures(recipe.vgg, recipe.vgg_blocks).to(best_device())
+        self.vgg = VggFeatures(recipe.vgg, recipe.vgg_blocks).to(best_device(compute))
 
-    def attempt(self, generator: nn.Module, batch: MuralBatch) -> Attempt:
+    def generate(self, generator: nn.Module, batch: MuralBatch) -> GeneratorOutput:
         picture, unmarked = generator(batch.damaged, batch.mask)
         restored = torch.lerp(batch.intact, picture, batch.scored)
         terms = {
@@ -62,10 +63,10 @@ class MuralGame(Game[MuralBatch]):
             visible = 1 - batch.mask
             terms["scout"] = F.binary_cross_entropy_with_logits(unmarked, batch.unmarked, visible)
         real, fake, hole = judged_part(self.recipe, batch.intact, restored, batch.textured)
-        return Attempt(real, fake, hole, terms)
+        return GeneratorOutput(real, fake, hole, terms)
 
-    def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:
-        ours, truth, weights = self.vgg(attempt.fake), self.vgg(attempt.real), self.recipe.weights
+    def perceptual_losses(self, output: GeneratorOutput) -> dict[str, Tensor]:
+        ours, truth, weights = self.vgg(output.fake), self.vgg(output.real), self.recipe.weights
         return {n: loss(ours, truth) for n, loss in VGG_LOSSES.items() if getattr(weights, n)}
 
     def samples(self, generator: nn.Module, batch: MuralBatch) -> list[Tensor]:

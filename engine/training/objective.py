@@ -1,4 +1,4 @@
-"""What the loop needs to know about one kind of network."""
+"""What the loop needs to know about one task."""
 
 from abc import ABC, abstractmethod
 from typing import Generic, NamedTuple, TypeVar
@@ -9,7 +9,7 @@ from torch.utils.data import Dataset
 Batch = TypeVar("Batch")
 
 
-class Attempt(NamedTuple):
+class GeneratorOutput(NamedTuple):
     """The generator's answer to a batch. The pictures are those that discriminators judge."""
 
     real: Tensor
@@ -18,9 +18,10 @@ class Attempt(NamedTuple):
     losses: dict[str, Tensor]  # on pixels; not yet weighted
 
 
-class Game(ABC, Generic[Batch]):
-    """The generator comes as an argument because the loop may wrap it for several processes.
+class Objective(ABC, Generic[Batch]):
+    """The batches and losses of one task. It is built from a recipe, a pack and a `Compute`.
 
+    The generator comes as an argument because the loop may wrap it for several processes.
     Losses are named as in `LossWeights`. Those that it gives no weight may be left out.
     """
 
@@ -28,9 +29,10 @@ class Game(ABC, Generic[Batch]):
     held_out: Dataset[Batch]  # from sources that training never sees
 
     @abstractmethod
-    def attempt(self, generator: nn.Module, batch: Batch) -> Attempt: ...
+    def generate(self, generator: nn.Module, batch: Batch) -> GeneratorOutput:
+        """Run the generator on a batch, and score its pixels."""
 
-    def perceptual_losses(self, attempt: Attempt) -> dict[str, Tensor]:
+    def perceptual_losses(self, output: GeneratorOutput) -> dict[str, Tensor]:
         """Those that begin with the discriminators, after the warm-up."""
         return {}
 

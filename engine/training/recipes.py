@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from engine.arguments import checked
 from engine.errors import InputError
 from engine.networks.blueprints import Activation, Blueprint
 from engine.networks.catalogue import DEFAULT_MODEL
+from engine.networks.models import Task, architecture_named
 
 Ablation = Literal["convblock", "pixel-discriminator"]
 OptimiserName = Literal["adam", "muon", "rmsprop"]
@@ -62,7 +63,13 @@ class Recipe:
     averaging: float = 0.995  # decay of the moving average of the generator's weights
     follows: str = DEFAULT_MODEL  # the model whose fills a blender learns from
     activation_named: bool = False  # if not, starting weights bring their own
+    ablations: tuple[Ablation, ...] = ()  # the parts that it can be trained `without`
     seed: int = 0
+
+    @property
+    def task(self) -> Task:
+        """What its generator is for."""
+        return architecture_named(self.generator.architecture).task
 
     @property
     def judged(self) -> int:
@@ -149,6 +156,7 @@ RECIPES = {
         ),
         learning_rate=5e-3,
         averaging=0.99,
+        ablations=get_args(Ablation),
     ),
     "dunhuang-paper": Recipe(
         Blueprint("dunhuang", (64, 256, 512, 1024, 2048), depths=(3, 4, 6, 3), from_scratch=True),
@@ -157,6 +165,7 @@ RECIPES = {
         steps=30 * 36_000 // 32,  # 30 epochs of the paper's 18,000 crops and their flips
         weights=LossWeights(adversarial=1, feature_matching=1, perceptual=2, style=120, l1=1),
         vgg="vgg19.tv_in1k",
+        ablations=get_args(Ablation),
         **AS_PUBLISHED,
     ),
     "detector": Recipe(
@@ -206,11 +215,11 @@ def recipe_named(
     recipe = replace(RECIPES[name], **changes)
     generator = recipe.generator
     if activation:
-        if generator.architecture not in ("dunhuang", "pix2pix"):
+        if not architecture_named(generator.architecture).family:
             raise InputError(f"{name} has no choice of activation.")
         generator = replace(generator, activation=activation)
     if without:
-        if generator.architecture != "dunhuang":
+        if not recipe.ablations:
             raise InputError("The ablations are of the dunhuang recipes.")
         generator = replace(generator, conv_blocks=without != "convblock")
         recipe = replace(recipe, pixel_discriminator=without != "pixel-discriminator")

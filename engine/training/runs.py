@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
+import torch
 from accelerate import PartialState
 
 from engine.arguments import checked
@@ -14,37 +16,30 @@ from engine.errors import ExistingFileError, InputError
 from engine.forks import fork_safe
 from engine.networks.blueprints import ACTIVATIONS, Blueprint, blueprint_in
 from engine.networks.catalogue import FAMILIES, variant, weights_of
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.networks.devices import best_device
+from engine.networks.models import Task
 from engine.progress import Progress, unwatched
 from engine.results import input_in_the_way
-from engine.training.checkpoints import discriminator_width
-from engine.training.detection import DetectionGame
-from engine.training.game import Game
+from engine.training.checkpoints import Checkpoint, read_checkpoint
 from engine.training.journal import Journal
 from engine.training.loop import run
-from engine.training.murals import MuralGame
+from engine.training.objective import Objective
 from engine.training.recipes import Recipe
-from engine.training.temples import TempleGame
 from engine.training.trainer import CHECKPOINT, WEIGHTS, Trainer
 
-
-def _blending_game(recipe: Recipe, pack: Path) -> Game[Any]:
-    from engine.training.blending import BlendingGame  # it alone needs libvips and numba
-
-    return BlendingGame(recipe, pack)
-
-
-GAMES: dict[str, Callable[[Recipe, Path], Game[Any]]] = {
-    "swift": MuralGame,
-    "blender": _blending_game,
-    "dunhuang": MuralGame,
-    "pix2pix": TempleGame,
-    "detector": DetectionGame,
+# Imported when they are wanted, because the blender's needs libvips and numba.
+OBJECTIVES = {
+    Task.INPAINTING: "engine.training.murals:MuralObjective",
+    Task.BLENDING: "engine.training.blending:BlendingObjective",
+    Task.DETECTION: "engine.training.detection:DetectionObjective",
+    Task.RECONSTRUCTION: "engine.training.temples:TempleObjective",
 }
 
 
-def for_this_device(recipe: Recipe) -> Recipe:
-    return recipe.on_gpu() if best_device().type == "cuda" else recipe
+def for_this_device(recipe: Recipe, compute: Compute = DEFAULT_COMPUTE) -> Recipe:
+    """With its larger crops and batches, on CUDA."""
+    return recipe.on_gpu() if best_device(compute).type == "cuda" else recipe
 
 
 def check_run_folder(folder: Path, overwrite: bool) -> None:
@@ -63,6 +58,7 @@ def packed(
     masks: Sequence[Path] = (),
     damage: Path | None = None,
     on_skip: Callable[[InputError], None] = print,
+    compute: Compute = DEFAULT_COMPUTE,
 ) -> Path:
     """`data` if it is a pack; else a fresh pack of it in the run's `folder`."""
     if data.is_file():
@@ -71,11 +67,12 @@ def packed(
         return data
     from engine.datasets.packing import pack_murals, pack_temples  # only a folder needs libvips
 
-    pack, processes = folder / ".pack.safetensors", PartialState(cpu=best_device().type == "cpu")
+    pack = folder / ".pack.safetensors"
+    processes = PartialState(cpu=best_device(compute).type == "cpu")
     if folder.resolve().is_relative_to(data.resolve()):
         raise InputError(f"{folder} lies inside the data, so its samples would be trained on.")
     if processes.is_main_process:
-        if recipe.generator.architecture == "pix2pix":
+        if recipe.task is Task.RECONSTRUCTION:
             pack_temples(data, pack, on_skip, recipe.crop)
         else:
             pack_murals(data, pack, on_skip, masks, damage)
@@ -88,11 +85,13 @@ def trainer_for(
     pack: Path,
     folder: Path,
     start: Path | None = None,
-    game: Game[Any] | None = None,
+    objective: Objective[Any] | None = None,
+    compute: Compute = DEFAULT_COMPUTE,
+    saved: Checkpoint | None = None,
 ) -> Trainer[Any]:
-    """`game` is that of another variant of the recipe, whose batches it will share."""
-    game = game or GAMES[recipe.generator.architecture](recipe, pack)
-    return Trainer(game, recipe, folder, start)
+    """`objective` is that of another variant of the recipe, whose batches it will share."""
+    objective = objective or resolve_name(OBJECTIVES[recipe.task])(recipe, pack, compute)
+    return Trainer(objective, recipe, folder, start, compute, saved)
 
 
 def prepare(
@@ -104,16 +103,18 @@ def prepare(
     damage: Path | None = None,
     on_skip: Callable[[InputError], None] = print,
     overwrite: bool = False,
+    compute: Compute = DEFAULT_COMPUTE,
 ) -> Trainer[Any]:
     """The run in `folder`, new or resumed: for `engine.train` and the command alike."""
-    recipe = for_this_device(recipe)
+    recipe = for_this_device(recipe, compute)
     recipe, weights = _started_from(recipe, start) if start else (recipe, None)
     if weights and (folder / WEIGHTS).exists() and weights.samefile(folder / WEIGHTS):
         raise input_in_the_way(weights)
     check_run_folder(folder, overwrite)
-    recipe = _resumed(recipe, folder)
-    pack = packed(recipe, data, folder, masks, damage, on_skip)
-    return trainer_for(recipe, pack, folder, weights)
+    if saved := read_checkpoint(folder / CHECKPOINT):
+        recipe = _resumed(recipe, folder, saved)
+    pack = packed(recipe, data, folder, masks, damage, on_skip, compute)
+    return trainer_for(recipe, pack, folder, weights, compute=compute, saved=saved)
 
 
 @checked
@@ -129,11 +130,18 @@ def train(
     minutes: float = math.inf,
     overwrite: bool = False,
     progress: Progress = unwatched,
+    device: str | None = None,
+    workers: int | None = None,
 ) -> Path:
     """Train, or go on training, in the folder `output`. Return the generator's weights."""
     shapes, real = [*map(Path, masks)], Path(damage) if damage else None
-    trainer = prepare(recipe, Path(data), Path(output), start, shapes, real, overwrite=overwrite)
-    run([trainer], minutes, progress)
+    compute = Compute(device, workers=workers)
+    cards = range(torch.cuda.device_count() if best_device(compute).type == "cuda" else 0)
+    with torch.random.fork_rng(cards):  # every step seeds torch
+        trainer = prepare(
+            recipe, Path(data), Path(output), start, shapes, real, print, overwrite, compute
+        )
+        run([trainer], minutes, progress)
     return trainer.weights
 
 
@@ -149,14 +157,14 @@ def _started_from(recipe: Recipe, start: str | Path) -> tuple[Recipe, Path]:
     return _built_as(recipe, replace(theirs, activation=activation)), weights
 
 
-def _resumed(recipe: Recipe, folder: Path) -> Recipe:
+def _resumed(recipe: Recipe, folder: Path, saved: Checkpoint) -> Recipe:
     """A run keeps the sizes that it began with."""
-    if not ((folder / CHECKPOINT).exists() and (folder / WEIGHTS).exists()):
+    if not (folder / WEIGHTS).exists():
         return recipe
     begun = blueprint_in(folder / WEIGHTS)
     if not _is_alike(begun, recipe.generator):
         return recipe  # and its checkpoint will be refused
-    width = discriminator_width(folder / CHECKPOINT) or recipe.discriminator_width
+    width = saved.discriminator_width or recipe.discriminator_width
     blueprint = replace(begun, activation=recipe.generator.activation)
     return replace(_built_as(recipe, blueprint), discriminator_width=width)
 

@@ -1,19 +1,20 @@
 """The temple paper's grid search (table 1)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.networks.blueprints import Norm
+from engine.errors import InputError
+from engine.networks.blueprints import NormName
 from engine.progress import Progress, part_of
 from engine.training.loop import run
 from engine.training.recipes import OptimiserName, Recipe
-from engine.training.runs import check_run_folder, trainer_for
+from engine.training.runs import check_run_folder, for_this_device, packed, trainer_for
 
 RATES, BATCH_SIZES = (2e-4, 2e-3), (6, 14)
-NORMS: tuple[Norm, ...] = ("instance", "batch")
+NORMS: tuple[NormName, ...] = ("instance", "batch")
 OPTIMISERS: tuple[OptimiserName, ...] = ("rmsprop", "adam")
 HELD_OUT_PAIRS = 84  # a multiple of both batch sizes, so that all see as many
 
@@ -27,9 +28,16 @@ class Outcome(NamedTuple):
 
 
 def grid_search(
-    recipe: Recipe, pack: Path, folder: Path, progress: Progress, overwrite: bool = False
+    recipe: Recipe,
+    data: Path,
+    folder: Path,
+    progress: Progress,
+    overwrite: bool = False,
+    on_skip: Callable[[InputError], None] = print,
 ) -> Iterator[Outcome]:
     """Each setting has a run of its own in `folder`, so a search resumes where it stopped."""
+    recipe = for_this_device(recipe)
+    pack = packed(recipe, data, folder, on_skip=on_skip)
     grid = list(product(RATES, BATCH_SIZES, NORMS, OPTIMISERS))
     for done, (rate, batch_size, norm, optimiser) in enumerate(grid):
         setting = replace(

@@ -7,20 +7,22 @@ from concurrent.futures import ProcessPoolExecutor, wait
 from functools import partial
 from multiprocessing import active_children, get_context
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import torch
 
 from engine.errors import InputError
 from engine.networks.blueprints import ACTIVATIONS
-from engine.networks.catalogue import BLENDER, DEFAULT_MODEL, FAMILIES
-from engine.networks.devices import best_device
+from engine.networks.catalogue import FAMILIES
+from engine.networks.devices import best_device, torch_cores
+from engine.networks.models import Task
 from engine.progress import Progress, unwatched
 from engine.results import Result
 from engine.training.loop import run
-from engine.training.recipes import RECIPES, Ablation, Recipe, recipe_named
+from engine.training.recipes import RECIPES, Recipe, recipe_named
 from engine.training.runs import check_run_folder, for_this_device, packed, trainer_for
 from engine.training.trainer import WEIGHTS, Trainer
+from engine.tuning import tune_process
 
 # Those in a stage train side by side. The blender learns from swift's fills, so it comes later.
 STAGES = [("swift", "temples", "detector"), ("blender", "dunhuang")]
@@ -62,7 +64,7 @@ def train_shipped(
     for done, wave in enumerate(waves):
         now = time.time()
         deadline = now + (started + seconds - now) / (len(waves) - done)
-        cores = max(torch.get_num_threads() // len(wave), 1)
+        cores = max(torch_cores() // len(wave), 1)
         jobs = [
             partial(
                 train_variants, variants_of(n, folder, ablations), packs[n], folder, deadline, cores
@@ -91,15 +93,15 @@ def variants_of(name: str, folder: Path, ablations: bool) -> dict[str, Recipe]:
     def recipe(**changes: Any) -> Recipe:
         return for_this_device(recipe_named(name, steps=ENDLESS, **changes))
 
-    if name == BLENDER and (swift := folder / DEFAULT_MODEL / WEIGHTS).exists():
-        return {name: recipe(follows=str(swift))}
+    preset = RECIPES[name]
+    if preset.task is Task.BLENDING and (followed := folder / preset.follows / WEIGHTS).exists():
+        return {name: recipe(follows=str(followed))}
     if name not in FAMILIES:
         return {name: recipe()}
     variants = {f"{name}-{each}": recipe(activation=each) for each in ACTIVATIONS}
     if ablations:
         variants[f"{name}-seed-1"] = recipe(seed=1)
-    if ablations and name == "dunhuang":
-        variants |= {f"{name}-no-{part}": recipe(without=part) for part in get_args(Ablation)}
+        variants |= {f"{name}-no-{part}": recipe(without=part) for part in preset.ablations}
     return variants
 
 
@@ -107,11 +109,12 @@ def train_variants(
     variants: dict[str, Recipe], pack: Path, folder: Path, deadline: float, cores: int
 ) -> list[Trained]:
     """They take the same steps on the same batches, until `deadline` by `time.time`."""
+    tune_process()  # it has a process of its own
     torch.set_num_threads(cores)
     trainers: list[Trainer[Any]] = []
     for name, recipe in variants.items():
-        game = trainers[0].game if trainers else None
-        trainers.append(trainer_for(recipe, pack, folder / name, game=game))
+        objective = trainers[0].objective if trainers else None
+        trainers.append(trainer_for(recipe, pack, folder / name, objective=objective))
     seconds = deadline - time.time() - SAVING_SECONDS * len(trainers)
     run(trainers, max(seconds, 0) / 60, hurry=True)
     return [Trained(t.folder.name, t.step, t.held_out_scores()) for t in trainers]
@@ -143,7 +146,7 @@ def _packs(
     on_skip: Callable[[InputError], None],
 ) -> dict[str, Path]:
     """The pack for each recipe. The mural recipes share one."""
-    kinds = {name: "temples" if name == "temples" else "murals" for name in names}
+    kinds = {n: "temples" if RECIPES[n].task is Task.RECONSTRUCTION else "murals" for n in names}
     given = {kind: data for kind, data in [("murals", murals), ("temples", temples)] if data}
     if missing := set(kinds.values()) - given.keys():
         raise InputError(f"Give --{missing.pop()}, or name the models to train with --only.")
@@ -160,4 +163,4 @@ def _room() -> int:
     device = best_device()
     if device.type == "cuda":
         return max(torch.cuda.get_device_properties(device).total_memory // GPU_BYTES_A_RECIPE, 1)
-    return torch.get_num_threads() if device.type == "cpu" else 1
+    return torch_cores() if device.type == "cpu" else 1

@@ -1,4 +1,4 @@
-"""Reconstructing a ruin as a game for the adversarial loop (Maitin et al. 2024, section 2.2.5)."""
+"""Reconstructing a ruin as an objective for the adversarial loop (Maitin et al. 2024, section 2.2.5)."""
 
 from pathlib import Path
 
@@ -8,20 +8,21 @@ from torch.nn import functional as F
 
 from engine.datasets.packs import read_pack
 from engine.datasets.pairs import TempleBatch, TempleBatches, split_by_temple
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.training import losses
-from engine.training.game import Attempt, Game
+from engine.training.objective import GeneratorOutput, Objective
 from engine.training.recipes import Recipe
 
 
-class TempleGame(Game[TempleBatch]):
-    def __init__(self, recipe: Recipe, pack: Path) -> None:
+class TempleObjective(Objective[TempleBatch]):
+    def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.recipe = recipe
         self.batches, self.held_out = (
             TempleBatches(part, recipe.crop, recipe.batch_size, recipe.seed, recipe.augment)
             for part in split_by_temple(read_pack(pack, dimensions=4))
         )
 
-    def attempt(self, generator: nn.Module, batch: TempleBatch) -> Attempt:
+    def generate(self, generator: nn.Module, batch: TempleBatch) -> GeneratorOutput:
         addition = generator(batch.ruin)
         ruin, complete, changed = (each.contiguous() for each in batch)
         rebuilt = addition.over(ruin)
@@ -36,7 +37,7 @@ class TempleGame(Game[TempleBatch]):
             }
         judged = slice(self.recipe.judged)
         real, fake = (torch.cat([ruin[judged], y[judged]], dim=1) for y in (complete, rebuilt))
-        return Attempt(real, fake, changed[judged], terms)
+        return GeneratorOutput(real, fake, changed[judged], terms)
 
     def samples(self, generator: nn.Module, batch: TempleBatch) -> list[Tensor]:
         return [batch.ruin, generator(batch.ruin).over(batch.ruin), batch.complete]

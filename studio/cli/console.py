@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from engine.errors import ExistingFileError, MostlyDamageError
+from engine.networks.catalogue import fetch, is_missing, weights_of
 from engine.progress import Progress
 
 
@@ -42,6 +43,15 @@ def progress_bar(label: str) -> Iterator[Progress]:
     ) as bar:
         task = bar.add_task(label, total=1)
         yield lambda done: bar.update(task, completed=done)
+
+
+def require_model(model: str | Path) -> None:
+    """Before any work: download the model if it has to be, or refuse one that is unknown."""
+    if is_missing(model):
+        typer.echo(f"Downloading {model}.", err=True)
+        with progress_bar(str(model)) as progress:
+            fetch(model, progress)
+    weights_of(model)
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -7,15 +7,18 @@ import typer
 
 from engine.errors import InputError
 from engine.imaging.folders import Pairing, name_the_rest
-from engine.networks.catalogue import MURAL_MODELS, TEMPLE_MODELS, weights_of
+from engine.networks.catalogue import BUNDLED_MURAL_MODELS, TEMPLE_MODELS
 from engine.results import Result
-from studio.cli.console import announce, complain, print_table, progress_bar
+from studio.cli.console import announce, complain, print_table, progress_bar, require_model
 from studio.cli.options import InvertMask, Overwrite
 
 if TYPE_CHECKING:
     from engine.evaluation.lpips import Lpips
 
-Models = Annotated[list[str] | None, typer.Option(help="Repeat it for several; all by default.")]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(help="Repeat it for several; by default, all that need no download."),
+]
 WithLpips = Annotated[bool, typer.Option(help="LPIPS downloads VGG-16 the first time.")]
 
 app = typer.Typer(help="Score models where the truth is known.", no_args_is_help=True)
@@ -36,9 +39,9 @@ def murals(
     overwrite: Overwrite = False,
 ) -> None:
     """Hide the masked pixels, restore them, and print scores by model and damage share."""
-    pairing, models = Pairing(pictures, masks), model or list(MURAL_MODELS)
+    pairing, models = Pairing(pictures, masks), model or BUNDLED_MURAL_MODELS
     for name in models:
-        weights_of(name)  # an unknown model is refused before any work
+        require_model(name)
     intact, drawn = ([*filter(Path.is_file, each)] for each in (pairing.pictures, pairing.masks))
     sheet = Result(output / "contact-sheet.png", ("scores", *intact), drawn, overwrite)
     sheet.check()

@@ -7,20 +7,30 @@ import typer
 
 from engine.networks import hub
 from engine.networks.blueprints import ACTIVATIONS
-from engine.networks.catalogue import DEFAULT_MODEL, adopt, studio_models, weights_of
-from studio.cli.console import print_table
+from engine.networks.catalogue import (
+    DEFAULT_MODEL,
+    MURAL_MODELS,
+    TEMPLES,
+    adopt,
+    studio_models,
+    weights_of,
+)
+from studio.cli.console import print_table, require_model
 
 
 def models(
     add: Annotated[
         str | None,
         typer.Option(
-            help="A weights file, a big-LaMa checkpoint or hf://owner/name, for the studio."
+            help="For the studio: lama, a weights file, a big-LaMa checkpoint or hf://owner/name."
         ),
     ] = None,
 ) -> None:
     """List the models."""
-    if add and (weights := weights_of(add)):
+    if add and add in MURAL_MODELS:
+        require_model(add)
+        typer.echo(f"{add} is ready.")
+    elif add and (weights := weights_of(add)):
         from engine.murals.filling.painters import painter_for
 
         painter_for(add)  # what cannot be loaded is refused now, not in the studio
@@ -28,9 +38,9 @@ def models(
         typer.echo(f"Added {adopt(weights, label)}.")
     rows = [
         (name + " (default)" * (name == DEFAULT_MODEL), about)
-        for name, about in studio_models().items()
+        for name, about in studio_models(downloadable=True).items()
     ]
-    temples = ("temples", f"For `reconstruct`, with --activation {', '.join(ACTIVATIONS)}.")
+    temples = (TEMPLES, f"For `reconstruct`, with --activation {', '.join(ACTIVATIONS)}.")
     print_table([("model", "what it does"), *rows, temples])
 
 

@@ -7,8 +7,8 @@ import typer
 
 from engine.murals.finishing.finish_names import Finish
 from engine.networks.blueprints import Activation
-from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, variant, weights_of
-from studio.cli.console import announce, progress_bar
+from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, variant
+from studio.cli.console import announce, progress_bar, require_model
 from studio.cli.folders import for_each_picture
 from studio.cli.options import InvertMask, Overwrite
 
@@ -49,7 +49,7 @@ def restore(
     from engine.murals.api import Restoration
 
     chosen = at_quality(variant(model, activation), quality)
-    weights_of(chosen)  # an unknown model is refused before any work
+    require_model(chosen)
     restoration = Restoration(chosen, finish, invert_mask, allow_large_mask, overwrite)
     skips_finished = picture.is_dir() and not again
 

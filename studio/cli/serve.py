@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from engine.tuning import tune_process
+
 
 def serve(
     context: typer.Context,
@@ -21,6 +23,7 @@ def serve(
     ] = None,
 ) -> None:
     """Virtual restoration of murals and temples. With no command, start the studio."""
+    tune_process()
     if context.invoked_subcommand is None:
         from studio.page import launch
 

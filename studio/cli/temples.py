@@ -7,8 +7,8 @@ import typer
 
 from engine.errors import InputError
 from engine.networks.blueprints import Activation
-from engine.networks.catalogue import variant, weights_of
-from studio.cli.console import announce, progress_bar
+from engine.networks.catalogue import TEMPLES, variant
+from studio.cli.console import announce, progress_bar, require_model
 from studio.cli.folders import for_each_picture
 from studio.cli.options import Overwrite
 
@@ -24,13 +24,13 @@ def reconstruct(
         ),
     ] = None,
     activation: Annotated[Activation | None, typer.Option(help="relu by default.")] = None,
-    model: Annotated[str, typer.Option(help="Or weights from `intonaco train`.")] = "temples",
+    model: Annotated[str, typer.Option(help="Or weights from `intonaco train`.")] = TEMPLES,
     overwrite: Overwrite = False,
 ) -> None:
     """Add what a Doric temple has lost. The result is a hypothesis."""
     from engine.temples.api import reconstruct_file
 
-    weights_of(variant(model, activation))  # an unknown model is refused before any work
+    require_model(variant(model, activation))
 
     def reconstruct_one(ruin: Path, output: Path | None) -> None:
         with progress_bar(ruin.name) as progress:

@@ -9,6 +9,7 @@ import typer
 from engine.errors import InputError
 from engine.networks.blueprints import Activation
 from engine.networks.catalogue import adopt
+from engine.networks.models import Task
 from engine.results import Result
 from engine.training.recipes import RECIPES, Ablation, recipe_named
 from studio.cli.console import announce, complain, print_table, progress_bar
@@ -97,7 +98,7 @@ def train(
         held_out = _listed(trainer.held_out_scores())
         typer.echo(f"At step {trainer.step:,} of {chosen.steps:,}. Held-out losses: {held_out}.")
         announce(trainer.weights)
-        if chosen.generator.fills_murals:
+        if chosen.task is Task.INPAINTING:
             typer.echo(f"In the studio it is {adopt(trainer.weights, output.resolve().name)}.")
 
 
@@ -140,15 +141,13 @@ def search(
 ) -> None:
     """Run the temple paper's grid of learning rate, batch, norm and optimiser."""
     from engine.spreadsheets import write_csv
-    from engine.training.runs import packed
     from engine.training.search import Outcome, grid_search
 
     chosen = recipe_named(recipe, activation=activation, steps=steps)
     table = Result(output / "search.csv", ("search",), (), overwrite)
     table.check()
-    pack = packed(chosen, data, output, on_skip=complain)
     with progress_bar("Searching") as progress:
-        tried = grid_search(chosen, pack, output, progress, overwrite)
+        tried = grid_search(chosen, data, output, progress, overwrite, complain)
         outcomes = sorted(tried, key=lambda outcome: outcome.held_out_l1)
     print_table([Outcome._fields, *([*map(str, o[:-1]), f"{o[-1]:.4f}"] for o in outcomes)])
     with table.writing() as draft:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.datasets.doric.solids import Solid, box, rotated, turned
 
-Colour = NDArray[np.float64]  # linear RGB
+Vector3 = NDArray[np.float64]  # a direction, an offset, or a colour in linear RGB
 STONES = [
     (0.62, 0.55, 0.43),
     (0.6, 0.42, 0.24),
@@ -29,21 +29,21 @@ SOILS = [
 class Look:
     """The shaders' uniforms."""
 
-    sun: Colour  # the direction toward it
-    sunlight: Colour
-    skylight: Colour
-    zenith: Colour
-    horizon: Colour
+    sun: Vector3  # the direction toward it
+    sunlight: Vector3
+    skylight: Vector3
+    zenith: Vector3
+    horizon: Vector3
     clouds: float
-    stone: Colour
-    tiles: Colour
-    soil: Colour
-    scrub: Colour
+    stone: Vector3
+    tiles: Vector3
+    soil: Vector3
+    scrub: Vector3
     weathering: float
-    drift: Colour  # into the noise, so that no two sites share a texture
+    drift: Vector3  # into the noise, so that no two sites share a texture
 
 
-def _blend(rng: Generator, palette: list[tuple[float, float, float]]) -> Colour:
+def _blend(rng: Generator, palette: list[tuple[float, float, float]]) -> Vector3:
     return rng.dirichlet([0.3] * len(palette)) @ palette * rng.uniform(0.85, 1.1)
 
 

@@ -5,11 +5,13 @@ gives the same pixels as restoring all at once.
 """
 
 from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
+from engine.caching import Cache
 from engine.imaging.bands import refuse_further_bands
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
-from engine.imaging.marks import Marks, meeting
+from engine.imaging.marks import Marks
 from engine.imaging.raster import rounded
 from engine.imaging.rects import TILE, Mask, Rect
 from engine.imaging.wall import Wall
@@ -19,9 +21,10 @@ from engine.murals.filling.painters import Painter
 from engine.murals.filling.solver import STRIDE, Solver
 from engine.murals.filling.survey import Survey
 from engine.networks.devices import one_core
-from engine.progress import CORES, WORKERS, Progress, in_parallel, part_of, unwatched
+from engine.progress import Progress, in_parallel, part_of, unwatched
 
-BAND = 14 * TILE  # as wide as the survey can keep a few rows of
+BAND = 14 * TILE  # px; tiles are filled in columns this wide, so that the survey's cache suffices
+INDEX_MEGABYTES = 64  # for drafts, and for tiles; their pixels lie in a scratch file
 
 
 class Draft(NamedTuple):
@@ -42,39 +45,28 @@ class Restorer:
     def __init__(self, wall: Wall, painter: Painter) -> None:
         refuse_further_bands(wall)
         self.wall = wall
-        self._survey = Survey(wall, painter)
+        self._painter, self._survey = painter, Survey(wall, painter)
+        self._work = self._survey.work
         self._solver, self._grafter, self._store = Solver(self._survey), Grafter(), ScratchStore()
         # A small wall's drafts are less tall than a tile, or one core would have all the work.
         half = -(-wall.bounds.height // (2 * STRIDE)) * STRIDE
         self._draft_height = min(max(half, TILE // 2), TILE)
-        self._drafts: dict[Rect, Draft] = {}
-        self._tiles: dict[Rect, Blended] = {}
+        self._drafts: Cache[Rect, Draft] = self._work.cache(INDEX_MEGABYTES)
+        self._tiles: Cache[Rect, Blended] = self._work.cache(INDEX_MEGABYTES)
 
     def restore(self, marks: Marks, progress: Progress = unwatched) -> Fill:
-        self._forget(marks)
+        """The fill of all that `marks` say is to be filled."""
+        self._work.update(marks)
         tiles = marks.tiles(self.wall.bounds, marks.restored)
-        pending = [tile for tile in tiles if tile not in self._tiles]
+        blended = {tile: self._blended(tile) for tile in tiles if tile in self._tiles}
+        pending = [tile for tile in tiles if tile not in blended]
         needed = {n for tile in pending for n in self._contributors(tile, marks.to_fill(tile))}
-        undrafted = sorted(needed - self._drafts.keys(), key=_in_bands)
-        workers = CORES if self._survey.painter.light else WORKERS
-        self._drafts.update(
-            in_parallel(self._draft, undrafted, part_of(progress, 0, 0.97), workers)
-        )
-        self._tiles.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1)))
-        fill = Fill(self.wall, {t: filled for t in tiles if (filled := self._tiles[t].filled)})
+        undrafted = sorted((cell for cell in needed if cell not in self._drafts), key=_in_bands)
+        workers, drafting = self._painter.workers, part_of(progress, 0, 0.97)
+        list(in_parallel(self._draft, undrafted, drafting, workers))  # into the cache
+        blended.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1), workers))
+        fill = Fill(self.wall, {t: filled for t in tiles if (filled := blended[t].filled)})
         return self._grafter.graft(fill, marks)
-
-    def _forget(self, marks: Marks) -> None:
-        changes = marks.changes_since(self._survey.marks)
-
-        def stale(reach: Rect) -> bool:
-            return bool(meeting(changes, reach).any())
-
-        self._survey.marks = marks
-        self._survey.blocks.drop(lambda block: stale(block.reach))
-        self._solver.coarse.drop(lambda solution: stale(solution.reach))
-        self._drafts = {tile: kept for tile, kept in self._drafts.items() if not stale(kept.reach)}
-        self._tiles = {tile: kept for tile, kept in self._tiles.items() if not stale(kept.reach)}
 
     def _frame(self, tile: Rect) -> Rect:
         return tile.grown(OVERLAP) & self.wall.bounds
@@ -88,8 +80,11 @@ class Restorer:
         ]
 
     def _blended(self, tile: Rect) -> Blended:
-        wanted = self._survey.marks.to_fill(tile)
-        drafts = {n: self._drafts[n] for n in self._contributors(tile, wanted)}
+        return self._tiles.get(tile, partial(self._blend, tile))
+
+    def _blend(self, tile: Rect) -> Blended:
+        wanted = self._work.marks.to_fill(tile)
+        drafts = {n: self._draft(n) for n in self._contributors(tile, wanted)}
         if not drafts:
             return Blended(None, tile)
         blend = Feathered(tile, self.wall.colour.channels)
@@ -99,10 +94,13 @@ class Restorer:
         reach = Rect.around([tile, *(draft.reach for draft in drafts.values())])
         return Blended(FilledTile(self._store, wanted, values), reach)
 
-    def _draft(self, tile: Rect) -> Draft:
+    def _draft(self, cell: Rect) -> Draft:
+        return self._drafts.get(cell, partial(self._solve, cell))
+
+    def _solve(self, tile: Rect) -> Draft:
         frame = self._frame(tile)
-        damage = self._survey.marks.damage(frame)
-        with one_core() if self._survey.painter.light else nullcontext():
+        damage = self._work.marks.damage(frame)
+        with one_core() if self._painter.model.light else nullcontext():
             values, reach = self._solver.fill(frame, damage)
         filled = FilledTile(self._store, damage, rounded(values, self.wall.colour.dtype))
         return Draft(filled, Rect.around([frame, reach]))

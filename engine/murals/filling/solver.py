@@ -19,13 +19,13 @@ from engine.murals.filling.feathering import OVERLAP, Feathered
 from engine.murals.filling.guides import guided
 from engine.murals.filling.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
 from engine.murals.filling.patches import SIDE, STEP, Floats, Offsets
-from engine.murals.filling.survey import Survey, View
+from engine.murals.filling.survey import Survey, SurveyedArea
 
 STRIDE = 16  # windows lie on this grid, so that a model sees a pixel alike in each
 SOURCES = 64  # px round a window, in which paint is sought
 HANDOVER = 16  # px of depth beyond the painter's reach, over which the coarser level takes over
 FARTHEST_SOURCE = 2048  # px; it bounds the memory that a tile can need
-COARSE_TILES_KEPT = 48
+COARSE_MEGABYTES = 180  # 48 whole tiles
 
 
 class Solution(NamedTuple):
@@ -35,8 +35,8 @@ class Solution(NamedTuple):
     reach: Rect  # the part of the wall whose marks it depends on
 
 
-class Loan(NamedTuple):
-    sources: View
+class MatchedPaint(NamedTuple):
+    sources: SurveyedArea
     matches: Matches
 
 
@@ -49,41 +49,42 @@ class Layers(NamedTuple):
     depth: Floats
     offsets: Offsets
     reach: Rect
-    loan: Loan | None = None
+    matched: MatchedPaint | None = None
 
 
 class Solver:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
-        self.coarse: Cache[tuple[int, Rect], Solution] = Cache(items=COARSE_TILES_KEPT)
+        self._coarse: Cache[tuple[int, Rect], Solution] = survey.work.cache(COARSE_MEGABYTES)
 
     def fill(self, frame: Rect, damage: Mask) -> tuple[Pixels, Rect]:
         """The file's own values for `damage`, which covers `frame`, and the solution's reach."""
-        solution, loan = self._solve(0, Rect.of_marked(damage, frame))
+        solution, matched = self._solve(0, Rect.of_marked(damage, frame))
         colour, mask = self.survey.wall.colour, np.zeros(solution.window.shape, np.bool_)
         paste(damage, frame, mask, solution.window)
         chosen = Places(mask)
         srgb = chosen.get(solution.picture)
         if colour == SRGB:
             return srgb, solution.reach
-        # Real paint carries the fill, and only the change to it passes through sRGB.
+        # Start from real paint in the file's own values, so that only the change to it passes
+        # through sRGB.
         view = self.survey.read(0, solution.window)
         nearest = nearest_unset(_hole(view), chosen)
         own, carrier = nearest.get(view.own), nearest.get(view.srgb)
-        if loan:
-            own = loan.matches.vote(loan.sources.own, chosen, own)
-            carrier = loan.matches.vote(loan.sources.srgb, chosen, carrier)
+        if matched:
+            own = matched.matches.vote(matched.sources.own, chosen, own)
+            carrier = matched.matches.vote(matched.sources.srgb, chosen, carrier)
         return colour.shifted(own, carrier, srgb), solution.reach
 
-    def _solve(self, level: int, core: Rect) -> tuple[Solution, Loan | None]:
-        window, picture, borrowed, depth, offsets, reach, loan = self.layers(level, core)
-        if loan:
-            picture = self.survey.painter.blend(picture, borrowed, depth, level)
-        return Solution(window, picture, offsets, reach), loan
+    def _solve(self, level: int, core: Rect) -> tuple[Solution, MatchedPaint | None]:
+        window, picture, borrowed, depth, offsets, reach, matched = self.layers(level, core)
+        if matched and (texture := self.survey.painter.texture):
+            picture = texture.blend(picture, borrowed, depth, level)
+        return Solution(window, picture, offsets, reach), matched
 
     def layers(self, level: int, core: Rect) -> Layers:
         survey, painter, bounds = self.survey, self.survey.painter, self.survey.bounds(level)
-        shallow = painter.context
+        shallow = painter.model.size.context
         window = core.grown(shallow).snapped(STRIDE) & bounds
         view = survey.read(level, window)
         hole = _hole(view)
@@ -95,7 +96,7 @@ class Solver:
             raise InputError("The mask leaves no intact paint to work from.")
         picture = np.zeros((*window.shape, 3), np.float32)
         if not hole.all():
-            picture = painter.paint(blanked(view.srgb, hole), hole)
+            picture = painter.inpaint(blanked(view.srgb, hole), hole)
         offsets, reach = _unmatched(window), survey.reach(level, window)
         if not at_top and depth[core.within(window)].max() > shallow:
             coarse = self._from_above(level, window)
@@ -103,8 +104,8 @@ class Solver:
                 coarse.picture - picture
             )
             offsets, reach = coarse.offsets, Rect.around([reach, coarse.reach])
-        picture, depth, drawn = guided(picture, depth, survey.marks.guides, window, level)
-        if painter.borrowing is None or not hole.any():
+        picture, depth, drawn = guided(picture, depth, survey.work.marks.guides, window, level)
+        if painter.texture is None or not hole.any():
             return Layers(window, picture, picture, depth, offsets, reach)
         frame = _source_frame(window, offsets, depth) & bounds
         sources = survey.read(level, frame)
@@ -121,7 +122,7 @@ class Solver:
         covered.put(borrowed, matches.vote(sources.srgb, covered, covered.get(picture)))
         reach = Rect.around([reach, survey.reach(level, frame)])
         return Layers(
-            window, picture, borrowed, depth, matches.offsets, reach, Loan(sources, matches)
+            window, picture, borrowed, depth, matches.offsets, reach, MatchedPaint(sources, matches)
         )
 
     def _from_above(self, level: int, window: Rect) -> Solution:
@@ -130,7 +131,7 @@ class Solver:
         frame = window.reduced(2).grown(STEP) & bounds
         blend, offsets, reaches = Feathered(frame, 3), _unmatched(frame), []
         for tile in (frame.grown(OVERLAP) & bounds).tiles():
-            solution = self.coarse.get(
+            solution = self._coarse.get(
                 (level + 1, tile), partial(self._solve_coarse, level + 1, tile)
             )
             everywhere = np.ones(solution.window.shape, np.bool_)
@@ -153,11 +154,13 @@ class Solver:
         window, picture, offsets, needed = self._solve(level, Rect.of_marked(view.hole, frame))[0]
         kept = window & frame
         offsets = offsets[kept.reduced(STEP).within(window.reduced(STEP))]
-        return Solution(kept, picture[kept.within(window)], offsets, Rect.around([reach, needed]))
+        picture = picture[kept.within(window)]
+        # Copies, or the cache would hold the whole window.
+        return Solution(kept, picture.copy(), offsets.copy(), Rect.around([reach, needed]))
 
 
-def _hole(view: View) -> Mask:
-    """Doubtful paint is better than none."""
+def _hole(view: SurveyedArea) -> Mask:
+    """What to fill. If the scout distrusts all the paint in the window, it is overruled."""
     return view.bare if view.hole.all() else view.hole
 
 

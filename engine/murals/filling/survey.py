@@ -10,21 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.caching import Cache
-from engine.imaging.marks import Marks
 from engine.imaging.raster import blanked, dilate, rounded, shrink
 from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 from engine.murals.filling.painters import Painter
+from engine.murals.filling.staleness import MarkedWork
 from engine.networks.swift import Scout
 
 BLOCK = 256
 APRON = 8  # what the scout sees round a block
-BLOCKS_KEPT = 192
+BLOCK_MEGABYTES = 148  # 192 blocks of 16-bit RGB
 LIKELY, DOUBTFUL = 0.5, 0.15  # chances that a pixel is unmarked damage
 MARGIN = 1
 
 
-class View(NamedTuple):
+class SurveyedArea(NamedTuple):
     own: Pixels  # the file's own values
     srgb: Pixels
     bare: Mask  # no paint at all; black in both pictures
@@ -33,34 +33,35 @@ class View(NamedTuple):
 
 
 class Block(NamedTuple):
-    view: View
+    view: SurveyedArea
     reach: Rect
 
 
 class Survey:
     def __init__(self, wall: Wall, painter: Painter) -> None:
-        self.wall, self.painter, self.marks = wall, painter, Marks()
-        self.blocks: Cache[tuple[int, Rect], Block] = Cache(items=BLOCKS_KEPT)
+        self.wall, self.painter, self.work = wall, painter, MarkedWork()
+        self._blocks: Cache[tuple[int, Rect], Block] = self.work.cache(BLOCK_MEGABYTES)
 
     def bounds(self, level: int) -> Rect:
         return self.wall.bounds.reduced(2**level)
 
     def reach(self, level: int, rect: Rect) -> Rect:
-        """The part of the wall whose marks can affect a view of `rect`."""
+        """The part of the wall whose marks can affect a reading of `rect`."""
         seen = rect.grown(Scout.sight + MARGIN + 1) & rect.snapped(BLOCK).grown(APRON)
         return seen.enlarged(2**level)
 
-    def read(self, level: int, rect: Rect) -> View:
+    def read(self, level: int, rect: Rect) -> SurveyedArea:
         colour = self.wall.colour
-        view = View(
+        view = SurveyedArea(
             np.zeros((*rect.shape, colour.channels), colour.dtype),
             np.zeros((*rect.shape, 3), np.uint8),
             *np.ones((3, *rect.shape), np.bool_),
         )
-        # Its own blocks first: by then the worker beside it will have surveyed those they share.
+        # The blocks that it covers most come first, so that neighbouring workers seldom wait
+        # for the same one.
         for block in sorted(rect.tiles(BLOCK), key=lambda each: -prod((each & rect).shape)):
             frame = block & self.bounds(level)
-            part, _ = self.blocks.get((level, frame), partial(self._survey, level, frame))
+            part, _ = self._blocks.get((level, frame), partial(self._survey, level, frame))
             for source, target in zip(part, view, strict=True):
                 paste(source, frame, target, rect)
         return view
@@ -72,21 +73,22 @@ class Survey:
         srgb = blanked(self.wall.colour.to_srgb(own), bare)
         # A reduced pixel beside a loss is part rim, so it goes with the loss.
         mask = dilate(intact < 0.25, 1) if level else bare
-        suspicion = self.painter.suspicion(srgb, mask)
+        chances = self.painter.scout(srgb, mask)
         layers = (
             own,
             srgb,
             bare,
-            mask | (suspicion > LIKELY),
-            dilate(mask | (suspicion > DOUBTFUL), MARGIN),
+            mask | (chances > LIKELY),
+            dilate(mask | (chances > DOUBTFUL), MARGIN),
         )
         return Block(
-            View(*(layer[block.within(frame)] for layer in layers)), frame.enlarged(2**level)
+            SurveyedArea(*(layer[block.within(frame)] for layer in layers)),
+            frame.enlarged(2**level),
         )
 
     def _intact(self, rect: Rect) -> tuple[Pixels, Mask]:
         pixels = self.wall.read(rect)
-        intact = ~(self.marks.damage(rect) | self.wall.transparent(pixels))
+        intact = ~(self.work.marks.damage(rect) | self.wall.transparent(pixels))
         return blanked(pixels[..., : self.wall.colour.channels], ~intact), intact
 
     def _reduced(self, level: int, rect: Rect) -> tuple[Pixels, Pixels]:

@@ -1,32 +1,55 @@
-"""A rule for laying the wall's own paint over a model's structure, band by band."""
+"""The last part of a fill: the wall's own paint is laid over the structure, band by band."""
 
-from dataclasses import dataclass
+import cv2
+import numpy as np
 
 from engine.imaging.raster import Places, blur
 from engine.imaging.rects import Pixels
 from engine.murals.filling.patches import Floats
+from engine.networks.compute import Compute
+from engine.networks.loading import LoadedNetwork, network_for
+from engine.networks.models import Task, Texture
+from engine.networks.tensors import as_array
 
 GRAIN, FORMS = 1.0, 4.0  # px; the blurs that part the three bands: grain, forms and tone
 MOST_TONE = 0.8  # the rest keeps the fill true to the light on the wall
 
 
-@dataclass(frozen=True)
-class Borrowing:
-    """How much of each band comes from the wall. Near the rim the model knows better."""
+class TextureStage:
+    """Blends by a fixed rule or, at full size, by the blender that the rule names."""
 
-    grain_at_rim: float
-    forms_at_rim: float
-    tone_at_rim: float
-    takeover: float  # px of depth, over which the share of the forms rises by 1
+    def __init__(self, rule: Texture, compute: Compute) -> None:
+        self._rule = rule
+        self._blender = network_for(rule.blender, Task.BLENDING, compute) if rule.blender else None
 
-    def blend(self, structure: Pixels, borrowed: Pixels, depth: Floats) -> Pixels:
-        hole, change = Places(depth > 0), borrowed - structure
-        exact, soft, broad = map(hole.get, (change, blur(change, GRAIN), blur(change, FORMS)))
-        rise = (hole.get(depth) - 1) / self.takeover
-        grain = (self.grain_at_rim + 2 * rise).clip(0, 1)
-        forms = (self.forms_at_rim + rise).clip(0, 1)
-        tone = (self.tone_at_rim + rise / 4).clip(0, MOST_TONE)
-        added = grain * (exact - soft) + forms * (soft - broad) + tone * broad
-        picture = structure.copy()
-        hole.put(picture, (hole.get(structure) + added).clip(0, 255))
-        return picture
+    def blend(self, structure: Pixels, borrowed: Pixels, depth: Floats, level: int) -> Pixels:
+        """`structure` with `borrowed` paint laid over its hole. Both are float32 sRGB."""
+        # The rule takes more of the borrowed paint, which gives a finer level more to match.
+        if level or not self._blender:
+            return _by_rule(self._rule, structure, borrowed, depth)
+        return _by_network(self._blender, structure, borrowed, depth)
+
+
+def _by_rule(rule: Texture, structure: Pixels, borrowed: Pixels, depth: Floats) -> Pixels:
+    """The shares rise with the depth, because near the rim the inpainter is the more accurate."""
+    hole, change = Places(depth > 0), borrowed - structure
+    exact, soft, broad = map(hole.get, (change, blur(change, GRAIN), blur(change, FORMS)))
+    rise = (hole.get(depth) - 1) / rule.takeover
+    grain = (rule.grain_at_rim + 2 * rise).clip(0, 1)
+    forms = (rule.forms_at_rim + rise).clip(0, 1)
+    tone = (rule.tone_at_rim + rise / 4).clip(0, MOST_TONE)
+    added = grain * (exact - soft) + forms * (soft - broad) + tone * broad
+    picture = structure.copy()
+    hole.put(picture, (hole.get(structure) + added).clip(0, 255))
+    return picture
+
+
+def _by_network(
+    blender: LoadedNetwork, structure: Pixels, borrowed: Pixels, depth: Floats
+) -> Pixels:
+    with blender.running():
+        under, over, deep = map(blender.tensor, (structure, borrowed, depth))
+        blended = as_array(
+            blender.module(under, over, deep * 255).clamp_(0, 1).mul_(255), depth.shape
+        )
+    return cv2.copyTo(blended, (depth > 0).view(np.uint8), structure.copy())

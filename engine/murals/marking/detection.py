@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from engine.errors import InputError
 from engine.imaging.fill import ScratchStore
@@ -15,10 +14,11 @@ from engine.imaging.raster import dilate, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 from engine.networks.catalogue import DETECTOR
-from engine.networks.detector import Detector
-from engine.networks.devices import gpu_memory, one_core
-from engine.networks.tensors import as_array, as_tensor
-from engine.networks.weights import network_named
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
+from engine.networks.devices import one_core
+from engine.networks.loading import network_for
+from engine.networks.models import Task
+from engine.networks.tensors import as_array
 from engine.progress import CORES, Progress, in_parallel, unwatched
 
 APRON = 48  # px that the network sees round a tile
@@ -29,19 +29,24 @@ RIM = 1  # px added to what is found
 class DamageLikelihood:
     """Each pixel's chance of being damage, worked out once for a wall, from 0 to 255."""
 
-    def __init__(self, wall: Wall, model: str | Path = DETECTOR) -> None:
+    def __init__(
+        self, wall: Wall, model: str | Path = DETECTOR, compute: Compute = DEFAULT_COMPUTE
+    ) -> None:
         self.wall, self._model, self._store = wall, model, ScratchStore()
+        self._compute = compute
         self._tiles: dict[Rect, tuple[int, int]] = {}
 
     def proposal(self, sensitivity: float, progress: Progress = unwatched) -> Bitmap:
-        least = 255 * (1 - checked(sensitivity)) * 0.94 + 5
+        least = 255 * (1 - valid_sensitivity(sensitivity)) * 0.94 + 5
         return self.where(lambda rect: self.read(rect) > least, progress)
 
     def where(self, test: Callable[[Rect], Mask], progress: Progress) -> Bitmap:
         """The pixels that pass `test`, which may `read` the chances, with their rims."""
         bounds = self.wall.bounds
         pending = [tile for tile in bounds.tiles() if tile not in self._tiles]
-        self._tiles.update(in_parallel(self._surveyed, pending, progress, CORES))
+        self._tiles.update(
+            in_parallel(self._surveyed, pending, progress, self._compute.workers or CORES)
+        )
 
         def read(rect: Rect) -> Mask:
             frame = rect.grown(8) & bounds
@@ -63,7 +68,7 @@ class DamageLikelihood:
         wall = self.wall
         tile, frame = tile & wall.bounds, tile.grown(APRON) & wall.bounds
         pixels = wall.read(frame)
-        chances = _chances(wall.colour.to_srgb(pixels), self._model)[tile.within(frame)]
+        chances = self._chances(wall.colour.to_srgb(pixels))[tile.within(frame)]
         if level := top_level(wall.bounds, OVERVIEW):
             chances = np.maximum(chances, resampled(self._from_afar, 2.0**-level, tile))
         painted = ~wall.transparent(pixels)[tile.within(frame)]
@@ -71,21 +76,15 @@ class DamageLikelihood:
 
     @cached_property
     def _from_afar(self) -> Pixels:
-        return _chances(srgb_overview(self.wall, OVERVIEW), self._model)
+        return self._chances(srgb_overview(self.wall, OVERVIEW))
+
+    def _chances(self, srgb: Pixels) -> Pixels:
+        detector = network_for(self._model, Task.DETECTION, self._compute)
+        with detector.running(), one_core():
+            return as_array(detector.module(detector.tensor(srgb)).sigmoid(), srgb.shape)
 
 
-def checked(sensitivity: float) -> float:
+def valid_sensitivity(sensitivity: float) -> float:
     if not 0 <= sensitivity <= 1:
         raise InputError("The sensitivity must be between 0 and 1.")
     return sensitivity
-
-
-def _chances(srgb: Pixels, model: str | Path) -> Pixels:
-    return _inferred(network_named(model, Detector), srgb)
-
-
-@gpu_memory()
-@one_core()
-@torch.inference_mode()
-def _inferred(detector: Detector, srgb: Pixels) -> Pixels:
-    return as_array(detector(as_tensor(srgb, detector.stride)).sigmoid(), srgb.shape)

@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.imaging.outlines import Bitmap, Point, bounds_of
 from engine.imaging.raster import blur
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.marking.detection import DamageLikelihood, checked
+from engine.murals.marking.detection import DamageLikelihood, valid_sensitivity
 from engine.progress import Progress, unwatched
 
 SURROUNDINGS = 24  # px round the spot, in which its own patch is followed
@@ -15,10 +15,13 @@ LIGHTNESS_WEIGHT = 0.6  # plaster varies more in lightness than in colour
 
 
 def like_spot(
-    suspicion: DamageLikelihood, spot: Point, sensitivity: float, progress: Progress = unwatched
+    likelihood: DamageLikelihood, spot: Point, sensitivity: float, progress: Progress = unwatched
 ) -> Bitmap:
-    """Of the spot's colour, and not far less suspect than it is: white pigment is not plaster."""
-    wall, tolerance = suspicion.wall, 3 + 14 * checked(sensitivity)
+    """The pixels of the spot's colour that the detector finds not far less likely to be damage.
+
+    Colour alone would take white pigment for plaster.
+    """
+    wall, tolerance = likelihood.wall, 3 + 14 * valid_sensitivity(sensitivity)
     if not bounds_of([spot]).meets(wall.bounds):
         raise InputError("That spot lies outside the picture.")
 
@@ -34,10 +37,10 @@ def like_spot(
         (np.linalg.norm(lab - lab[here], axis=2) < 6).view(np.uint8)
     )
     patch = labels == labels[here]
-    colour, least = np.median(lab[patch], axis=0), np.median(suspicion.read(near)[patch]) // 8
+    colour, least = np.median(lab[patch], axis=0), np.median(likelihood.read(near)[patch]) // 8
 
     def alike(rect: Rect) -> Mask:
         close = np.linalg.norm(colours(rect) - colour, axis=2) < tolerance
-        return close & (suspicion.read(rect) >= least)
+        return close & (likelihood.read(rect) >= least)
 
-    return suspicion.where(alike, progress)
+    return likelihood.where(alike, progress)

@@ -155,3 +155,10 @@ def test_only_what_changed_is_restored_again(frieze):
 def test_bad_arguments_are_explained(image, mask, model, cause):
     with pytest.raises(engine.InputError, match=cause):
         engine.restore(image, mask, model)
+
+
+def test_caches_too_small_to_keep_anything_change_no_pixel(picture, mask, monkeypatch):
+    expected = engine.restore(picture, mask)
+    for name in ("restorer.INDEX", "survey.BLOCK", "solver.COARSE"):
+        monkeypatch.setattr(f"engine.murals.filling.{name}_MEGABYTES", 0)
+    assert np.array_equal(engine.restore(picture, mask), expected)

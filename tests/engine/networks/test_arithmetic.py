@@ -7,13 +7,14 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from engine.networks.catalogue import weights_of
+from engine.networks.compute import Compute
 from engine.networks.devices import one_core, prefers_integers
 from engine.networks.integers import IntegerConv
 from engine.networks.interpolation import enlarge, halve, unfold
-from engine.networks.swift import Scout, Swift
+from engine.networks.loading import network_for
+from engine.networks.models import Task
+from engine.networks.swift import Scout
 from engine.networks.tensors import as_tensor
-from engine.networks.weights import load_generator
 
 
 @pytest.mark.parametrize("shape", [(1, 12, 6, 8), (2, 4, 5, 8), (1, 4, 1, 7)])
@@ -29,10 +30,9 @@ def test_changes_of_scale_are_torchs(shape):
 
 @pytest.mark.skipif(not prefers_integers(), reason="needs an x86 CPU")
 @torch.inference_mode()
-def test_integers_paint_within_a_level_of_floats(picture, mask, monkeypatch):
-    quick = load_generator(weights_of("swift"), Swift)
-    monkeypatch.setenv("INTONACO_PRECISION", "fp32")
-    plain = load_generator(weights_of("swift"), Swift)
+def test_integers_paint_within_a_level_of_floats(picture, mask):
+    quick = network_for("swift", Task.INPAINTING).module
+    plain = network_for("swift", Task.INPAINTING, Compute(precision="fp32")).module
     uses = [any(isinstance(m, IntegerConv) for m in each.modules()) for each in (quick, plain)]
     assert uses == [True, False]
     inputs = as_tensor(picture, 16), as_tensor(mask * np.uint8(255), 16)
@@ -42,7 +42,7 @@ def test_integers_paint_within_a_level_of_floats(picture, mask, monkeypatch):
 
 @torch.inference_mode()
 def test_the_scout_sees_no_further_than_it_says(picture, mask):
-    scout = load_generator(weights_of("swift"), Swift).scout
+    scout = network_for("swift", Task.INPAINTING).module.scout
     hole = as_tensor(np.zeros_like(mask, np.uint8), 16)
     before = scout(as_tensor(picture, 16), hole)
     for start in range(78, 82):

@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch import nn
 
-from engine.training.adversary import Adversary, Verdict, feature_matching
+from engine.training.adversary import Adversary, DiscriminatorOutput, feature_matching
 from engine.training.recipes import RECIPES, recipe_named
 
 
@@ -16,12 +16,14 @@ def adversary_of(recipe, **changes):
 
 def test_equations_1_and_2():
     def verdict(on_real, on_fake):
-        return Verdict(*torch.logit(torch.tensor([on_real, on_fake])), torch.ones(()), [], [])
+        return DiscriminatorOutput(
+            *torch.logit(torch.tensor([on_real, on_fake])), torch.ones(()), [], []
+        )
 
     verdicts = {"global": verdict(0.6, 0.4), "patch": verdict(0.8, 0.7), "pixel": verdict(0.1, 0.9)}
     judging, fooling = (
         adversary_of("dunhuang").combined({name: loss(v) for name, v in verdicts.items()}).item()
-        for loss in (Verdict.discriminator_loss, Verdict.generator_loss)
+        for loss in (DiscriminatorOutput.discriminator_loss, DiscriminatorOutput.generator_loss)
     )
     assert judging == pytest.approx(-math.log(0.36**0.2 * 0.24**0.4 * 0.01**0.4))
     assert fooling == pytest.approx(-math.log(0.4**0.2 * 0.7**0.4 * 0.9**0.4))
@@ -30,7 +32,9 @@ def test_equations_1_and_2():
 
 def test_feature_matching_leaves_out_the_patch_discriminator():
     verdicts = {
-        name: Verdict(None, None, None, [torch.zeros(3)] * 2, [torch.full((3,), level)] * 2)
+        name: DiscriminatorOutput(
+            None, None, None, [torch.zeros(3)] * 2, [torch.full((3,), level)] * 2
+        )
         for name, level in {"global": 1.0, "patch": 100.0, "pixel": -3.0}.items()
     }
     assert feature_matching(verdicts) == 8

@@ -8,8 +8,8 @@ from safetensors.numpy import save_file
 from torch.nn import functional as F
 
 from engine.networks.blueprints import Blueprint
-from engine.training.game import Attempt
-from engine.training.murals import MuralGame
+from engine.training.murals import MuralObjective
+from engine.training.objective import GeneratorOutput
 from engine.training.recipes import RECIPES, LossWeights
 from engine.training.runs import trainer_for
 
@@ -31,7 +31,7 @@ SMALL = replace(
 
 def held_out_after(steps, trainer):
     for step in range(steps):
-        trainer.begin_step(trainer.game.batches[step], step)
+        trainer.begin_step(trainer.objective.batches[step], step)
         trainer.end_step(with_held_out=False)
     return trainer.held_out_scores()
 
@@ -51,15 +51,15 @@ def test_a_generators_held_out_loss_falls(stripes, tmp_path):
     assert held_out_after(0, trainer)["rms"] * 0.9 > held_out_after(100, trainer)["rms"]
 
 
-class Blurring(MuralGame):
+class Blurring(MuralObjective):
     """Its fill is the truth, blurred. One of the generator's weights makes it sharper."""
 
-    def attempt(self, generator, batch):
+    def generate(self, generator, batch):
         blurred = F.avg_pool2d(batch.intact, 5, 1, 2, count_include_pad=False)
         blurring = batch.scored * (1 - generator.head.weight[0, 0, 0, 0])
-        return Attempt(batch.intact, batch.intact.lerp(blurred, blurring), batch.scored, {})
+        return GeneratorOutput(batch.intact, batch.intact.lerp(blurred, blurring), batch.scored, {})
 
-    def perceptual_losses(self, attempt):
+    def perceptual_losses(self, output):
         return {}
 
 
@@ -68,7 +68,7 @@ def test_the_discriminators_tell_blur_from_paint_and_push_for_paint(stripes, tmp
     recipe = replace(
         SMALL, weights=LossWeights(adversarial=1), optimiser="adam", learning_rate=rate
     )
-    trainer = trainer_for(recipe, stripes, tmp_path / "run", game=Blurring(recipe, stripes))
+    trainer = trainer_for(recipe, stripes, tmp_path / "run", objective=Blurring(recipe, stripes))
     scores = held_out_after(60, trainer)
     if rate:
         assert trainer.average.head.weight[0, 0, 0, 0] > 0.3

@@ -12,12 +12,13 @@ from PIL import Image
 import engine
 from engine.evaluation.lpips import Lpips
 from engine.networks.blueprints import Blueprint, blueprint_in
+from engine.networks.compute import Compute
 from engine.networks.vgg import VggFeatures
-from engine.training import murals
+from engine.training import murals, search
 from engine.training.loop import loader_for, run
 from engine.training.recipes import RECIPES, recipe_named
 from engine.training.runs import prepare, trainer_for
-from engine.training.trainer import Trainer
+from engine.training.trainer import Trainer, rate_factor
 
 STORED = Path(__file__).parents[2] / "stored"
 TINY = replace(
@@ -35,7 +36,7 @@ TINY = replace(
 @pytest.fixture
 def train(tmp_path, pack):
     def train(folder, recipe=TINY, **options):
-        trainer = Trainer(murals.MuralGame(recipe, pack), recipe, tmp_path / folder)
+        trainer = Trainer(murals.MuralObjective(recipe, pack), recipe, tmp_path / folder)
         run([trainer], **options)
         return trainer
 
@@ -72,7 +73,7 @@ def test_variants_end_as_they_would_have_alone_even_if_one_was_behind(train, pac
     other = replace(TINY, pixel_discriminator=False)
     alone = [train("a"), train("b", other)]
     ahead = train("c", minutes=0)
-    together = [ahead, trainer_for(other, pack, tmp_path / "d", game=ahead.game)]
+    together = [ahead, trainer_for(other, pack, tmp_path / "d", objective=ahead.objective)]
     run(together)
     assert [each.journal.rows for each in together] == [each.journal.rows for each in alone]
 
@@ -135,13 +136,13 @@ def test_starting_weights_bring_their_activation_unless_one_is_named(
 def blender(pack, tmp_path, monkeypatch):
     heads = [torch.ones(1, width, 1, 1) for width in (64, 128)]
     lpips = Lpips(VggFeatures("vgg11", 2, pretrained=False), heads)
-    monkeypatch.setattr(Lpips, "pretrained", lambda: lpips)
+    monkeypatch.setattr(Lpips, "pretrained", lambda compute: lpips)
     recipe = replace(TINY, generator=Blueprint("blender", (4, 4)), steps=2, warm_up=0)
     return trainer_for(replace(recipe, weights=RECIPES["blender"].weights), pack, tmp_path / "run")
 
 
 def test_the_blender_learns_from_the_solvers_own_layers(blender):
-    intact, structure, borrowed, depth, scored, _ = blender.game.batches[0]
+    intact, structure, borrowed, depth, scored, _ = blender.objective.batches[0]
     assert ((structure - intact).abs() * (depth == 0)).max() < 1 / 255
     assert ((structure != borrowed) * scored).any()
     run([blender])
@@ -150,10 +151,10 @@ def test_the_blender_learns_from_the_solvers_own_layers(blender):
 
 
 def test_loader_workers_make_the_blenders_batches_without_the_gpu(blender, monkeypatch):
-    expected = blender.game.batches[0]
-    sent = pickle.loads(pickle.dumps(blender.game.batches))  # as a spawned worker gets it
+    expected = blender.objective.batches[0]
+    sent = pickle.loads(pickle.dumps(blender.objective.batches))  # as a spawned worker gets it
     torch.testing.assert_close(sent[0], expected)
-    monkeypatch.setenv("INTONACO_DEVICE", "cuda:99")
+    monkeypatch.setattr(blender.objective.batches, "compute", Compute("cuda:99"))
     first = next(iter(loader_for(blender, workers=1)))
     torch.testing.assert_close(first.structure, expected.structure, atol=0.02, rtol=0)
 
@@ -168,3 +169,47 @@ def test_files_with_no_checkpoint_beside_them_are_the_users(pack, tmp_path):
         engine.train(recipe, pack, theirs.parent, start=theirs, overwrite=True)
     assert theirs.read_bytes() == before
     assert engine.train(recipe, pack, theirs.parent, overwrite=True).read_bytes() != before
+
+
+def test_a_resumed_run_reads_its_checkpoint_once(train, pack, tmp_path, monkeypatch):
+    train("run", minutes=0)
+    reads, load = [], torch.load
+    monkeypatch.setattr(torch, "load", lambda path, **k: reads.append(path) or load(path, **k))
+    assert prepare(TINY, pack, tmp_path / "run").step == len(reads) == 1
+
+
+def test_a_checkpoint_of_a_later_format_is_refused(pack, tmp_path):
+    later = torch.load(STORED / "format-2.pt") | {"format": "intonaco-checkpoint-3"}
+    torch.save(later, tmp_path / "checkpoint.pt")
+    with pytest.raises(engine.InputError, match="not a checkpoint"):
+        prepare(TINY, pack, tmp_path)
+
+
+def test_the_rate_ramps_up_stays_level_and_falls():
+    recipe = replace(TINY, steps=1000)
+    factors = [rate_factor(recipe, step, step) for step in (0, 24, 49, 500, 750, 1000)]
+    assert factors == [0.02, 0.5, 1, 1, 0.5, 0]
+
+
+def test_the_average_forgets_its_start_quickly(train):
+    first = train("run", minutes=0)
+    second = train("run", minutes=0)
+    expected = torch.lerp(second.generator.network.head.bias, first.average.head.bias, 2 / 11)
+    torch.testing.assert_close(second.average.head.bias, expected, rtol=0, atol=1e-8)
+
+
+def test_training_leaves_the_callers_random_numbers_alone(pack, tmp_path):
+    before = torch.get_rng_state()
+    engine.train(replace(TINY, steps=1), pack, tmp_path / "run", device="cpu")
+    assert torch.equal(before, torch.get_rng_state())
+
+
+def test_a_search_on_a_gpu_takes_the_recipes_gpu_crop(pack, tmp_path, monkeypatch):
+    def stop(setting, *_):
+        raise InterruptedError((setting.crop, setting.generator.side, setting.batch_size))
+
+    monkeypatch.setattr("engine.training.runs.best_device", lambda _: torch.device("cuda"))
+    monkeypatch.setattr(search, "trainer_for", stop)
+    with pytest.raises(InterruptedError) as stopped:
+        next(search.grid_search(RECIPES["temples"], pack, tmp_path / "grid", print))
+    assert stopped.value.args[0] == (256, 256, 6)

@@ -10,7 +10,7 @@ from engine.datasets.crops import MuralBatch
 from engine.networks.blueprints import Blueprint
 from engine.networks.inpainter import Prediction
 from engine.training import losses
-from engine.training.adversary import Verdict
+from engine.training.adversary import DiscriminatorOutput
 from engine.training.muon import orthogonalise
 from engine.training.recipes import RECIPES
 from engine.training.runs import trainer_for
@@ -58,16 +58,16 @@ def test_the_generators_loss_is_equation_3_at_the_published_weights(tmp_path, mo
     recipe = replace(RECIPES["dunhuang-paper"], generator=tiny, discriminator_width=1)
     trainer = trainer_for(recipe, tmp_path / "pack", tmp_path / "run")
     intact, hole = torch.zeros(1, 3, 1, 2), torch.tensor([[[[1.0, 0.0]]]])
-    attempt = trainer.game.attempt(
+    output = trainer.objective.generate(
         lambda *_: Prediction(intact + 0.5), MuralBatch(intact, intact, *[hole] * 4)
     )
 
     def undecided(real, fake, hole):
-        verdict = Verdict(torch.zeros(1), torch.zeros(1), torch.ones(1), [real], [fake])
+        verdict = DiscriminatorOutput(torch.zeros(1), torch.zeros(1), torch.ones(1), [real], [fake])
         return dict.fromkeys(("global", "patch", "pixel"), verdict)
 
     trainer.adversary.forward = undecided
-    terms = trainer.weighted(attempt.losses | trainer.judged_losses(attempt))
+    terms = trainer.weighted(output.losses | trainer.judged_losses(output))
     # The features are 1 in the hole and 0 beside it, so each entry of their Gram matrix is 1 / 6.
     expected = {
         "l1": 0.25,
