@@ -16,6 +16,7 @@ MODELS = list(dict.fromkeys(str(variant(TABLE[n].family or n, None)) for n in BU
 
 
 def cases(validation: Path, masks: str) -> Iterator[tuple[Pixels, Mask]]:
+    """Each picture in sRGB, with its mask from the folder `masks`."""
     pairing = Pairing(validation / PICTURES_OF[masks], validation / masks)
     for path in pairing.pictures:
         wall = Wall.open(path)

@@ -19,6 +19,8 @@ VISITORS, STROKES = 10, 8
 
 
 class Visitor:
+    """A client with a project of its own."""
+
     def __init__(self, url: str, number: int, picture: bytes) -> None:
         self.client = httpx.Client(base_url=f"{url}{PREFIX}/visitors/{number:032}", timeout=600)
         self.project = (
@@ -35,10 +37,12 @@ class Visitor:
         )
 
     def stroke(self, points: list[tuple[int, int]]) -> tuple[float, float]:
+        """The seconds to save a stroke, and to fill it."""
         saving = self.post("edits", kind="brush", points=points, radius=6, adds=[FIRST_CLASS])
         return saving, self.post("edits", kind="restore") + self.post("fill")
 
     def work(self) -> list[tuple[float, float]]:
+        """The times of each of its strokes."""
         return [
             self.stroke([(400 * n + 50, 300 * n + 50), (400 * n + 200, 300 * n + 120)])
             for n in range(STROKES)

@@ -23,6 +23,7 @@ def on(device: str, work: Callable[..., Pixels]) -> tuple[Pixels, float]:
 
 
 def main() -> None:
+    """Print the differences and the speeds."""
     wall = np.tile(engine.paint_example("lotus-frieze").intact, (3, 2, 1))[:SIDE, :SIDE]
     mask = np.tile(random_mask(np.random.default_rng(0), (256, 256)), (SIDE // 256,) * 2)
     rows = [["model", "mean difference in the hole, levels", "CUDA, MP/s", "CPU, MP/s"]]

@@ -65,6 +65,7 @@ def tuned_top_hat(pictures: Sequence[Pixels], truths: Sequence[Mask]) -> float:
 
 
 def main(validation: Path, damaged: Path) -> None:
+    """Print each method's scores."""
     wall = Wall.open(damaged / f"{REAL}.jpg")
     published = read_mask(damaged / f"{REAL}.mask-black-is-damage.png", wall.bounds, invert=True)
     real = wall.colour.to_srgb(wall.read(wall.bounds)), published.read(wall.bounds)

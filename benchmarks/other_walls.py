@@ -25,6 +25,7 @@ SIDE, CROPS_A_WALL = 256, 4
 
 
 def crops(folder: Path) -> Iterator[tuple[Pixels, Mask]]:
+    """Random crops of the pictures in `folder`, each with a mask."""
     rng = np.random.default_rng(0)
     for path in pictures_in(folder):
         wall = srgb_overview(Wall.open(path), 2048)
@@ -43,6 +44,7 @@ def distance(resnet: nn.Module, restored: Pixels, intact: Pixels) -> float:
 
 
 def main(pictures: Path, method: list[str] | None = None) -> None:
+    """Print each method's scores."""
     resnet = timm.create_model("resnet18.a1_in1k", True, features_only=True, out_indices=range(4))
     rows, cases = [["method", "hole PSNR", "ResNet-18 distance"]], list(crops(pictures))
     for name in method or ["swift", "swift-best", "biharmonic", "pypatchmatch"]:

@@ -12,10 +12,12 @@ from engine.imaging.rects import Mask, Pixels
 
 
 def opencv_telea(picture: Pixels, mask: Mask) -> Pixels:
+    """OpenCV's Telea, on the whole picture at once."""
     return cv2.inpaint(picture, mask.view(np.uint8), 3, cv2.INPAINT_TELEA)
 
 
 def biharmonic(picture: Pixels, mask: Mask) -> Pixels:
+    """scikit-image's biharmonic inpainting."""
     from skimage.restoration import inpaint_biharmonic
 
     return rounded(inpaint_biharmonic(picture, mask, channel_axis=2) * 255, np.uint8)
@@ -32,6 +34,7 @@ def fsr(picture: Pixels, mask: Mask) -> Pixels:
 
 
 def pypatchmatch(picture: Pixels, mask: Mask) -> Pixels:
+    """PyPatchMatch, with its usual patch size."""
     from patchmatch import patch_match
 
     return np.asarray(patch_match.inpaint(picture, mask.astype(np.uint8), patch_size=3))

@@ -23,6 +23,8 @@ MEASURER = (
 
 
 class Cost(NamedTuple):
+    """Wall-clock time and peak memory."""
+
     seconds: float
     gigabytes: float
 
@@ -31,6 +33,7 @@ class Cost(NamedTuple):
 
 
 def cost_of(*command: object) -> Cost:
+    """Run a command, and measure it."""
     said = subprocess.check_output([sys.executable, "-c", MEASURER, *map(str, command)], text=True)
     seconds, kibibytes = map(float, said.split()[-2:])
     return Cost(seconds, kibibytes * 1024 / 1e9)

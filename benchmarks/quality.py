@@ -49,6 +49,7 @@ def scores_of(
 
 
 def main(validation: Path, method: list[str] | None = None) -> None:
+    """Print the scores of each method on each set of masks."""
     lpips, methods, means = Lpips.pretrained(), method or [*BUNDLED_MURAL_MODELS, *PEERS], {}
     for masks in PICTURES_OF:
         run = [name for name in methods if (name, masks) not in TOO_SLOW]

@@ -65,6 +65,7 @@ def tripled(intact: Pixels, mask: Mask) -> list[float]:
 
 
 def main(validation: Path) -> None:
+    """Print the scores under each condition."""
     chosen = {masks: list(islice(cases(validation, masks), PICTURES)) for masks in SETS}
     rows = [["masks", "model", "L* gained", "plaster in the fill, %", "by chance, %"]]
     for masks, pairs in chosen.items():

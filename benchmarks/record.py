@@ -22,6 +22,7 @@ from studio.cli.console import print_table
 
 
 def measure(intact: Pixels, mask: Mask) -> list[float]:
+    """The figures for one picture."""
     wall = Wall.from_array(intact * ~mask[..., None])
     fill = fill_of(wall, Marks((Mark(Bitmap.from_array(mask)),)), "swift")
     mimetic, hatched = fill.read(wall.bounds), engine.restore(intact, mask, finish="tratteggio")
@@ -36,6 +37,7 @@ def measure(intact: Pixels, mask: Mask) -> list[float]:
 
 
 def main(validation: Path) -> None:
+    """Print the figures for each set of masks."""
     rows = [["masks", "uncertainty, ρ", "distance from the rim, ρ", "tratteggio at 1/8, ΔE00"]]
     for masks in PICTURES_OF:
         means = np.mean([measure(*case) for case in cases(validation, masks)], axis=0)

@@ -22,10 +22,12 @@ SIDE, COVERS = 240, (0.01, 0.05, 0.2, 0.35, 0.49)
 
 
 def squares(size: int, rng: Generator, cover: float) -> Mask:
+    """Specks of `size` px, over a share `cover` of the picture."""
     return (rng.random((SIDE // size,) * 2) < cover).repeat(size, 0).repeat(size, 1)
 
 
 def blobs(rng: Generator, cover: float) -> Mask:
+    """Rounded specks, over a share `cover` of the picture."""
     field = noise(rng, (SIDE, SIDE), 3)
     return np.less(field, np.quantile(field, cover))
 

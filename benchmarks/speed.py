@@ -24,6 +24,7 @@ SHAPES = shapes.cracks, shapes.flakes, shapes.brush_strokes, shapes.losses
 
 
 def mask_of(shape: Callable[[Generator, shapes.Size], Mask]) -> Mask:
+    """The first mask of that shape that covers 10 to 15%."""
     masks = (shape(np.random.default_rng(seed), SIZE) for seed in range(10_000))
     return next(mask for mask in masks if 0.1 <= mask.mean() <= 0.15)
 
@@ -37,6 +38,7 @@ def seconds_to_fill(picture: Pixels, masks: list[Mask]) -> list[list[float]]:
 
 
 def start_up(validation: Path) -> None:
+    """Print how long a command takes to start, beside importing torch."""
     picture, mask = (min((validation / each).iterdir()) for each in ("crops", "cracks"))
     restoring = median_seconds(partial(engine.restore, *next(cases(validation, "cracks"))), 3)
     with tempfile.TemporaryDirectory() as scratch:
@@ -49,6 +51,7 @@ def start_up(validation: Path) -> None:
 
 
 def main(validation: Path) -> None:
+    """Print each model's speed for each shape of damage."""
     picture = next(cases(validation, "losses"))[0][: SIZE[0], : SIZE[1]]
     masks = [mask_of(shape) for shape in SHAPES]
     # The two take turns, so that a machine whose speed wanders is fair to both.

@@ -87,6 +87,7 @@ def guides_for(rng: Generator, intact: Pixels, fill: Pixels, loss: Mask) -> Iter
 
 
 def guide_lines(validation: Path) -> None:
+    """Print the scores with and without guide lines."""
     lpips, rng, rows = Lpips.pretrained(), np.random.default_rng(0), []
     for intact, mask in cases(validation, "losses"):
         damaged = intact * ~mask[..., None]
@@ -142,6 +143,7 @@ def recolouring(validation: Path) -> None:
 
 
 def main(validation: Path) -> None:
+    """Print what steering gains."""
     recolouring(validation)
     guide_lines(validation)
 

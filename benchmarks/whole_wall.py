@@ -12,6 +12,7 @@ from engine.tuning import tune_process
 
 
 def main(validation: Path, megapixels: int = 100, damaged_share: float = 1) -> None:
+    """Print the cost of restoring one large wall."""
     with tempfile.TemporaryDirectory() as scratch:
         picture, mask = write_wall(validation / "walls", Path(scratch), megapixels, damaged_share)
         cost = cost_of(*INTONACO, "restore", picture, "--mask", mask)

@@ -26,6 +26,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def move_into_place(draft: Path, path: Path) -> None:
+    """Flush `draft` to the disk, then rename it to `path`."""
     with draft.open("rb+") as written:
         os.fsync(written.fileno())
     draft.replace(path)
@@ -37,5 +38,6 @@ def reached(path: Path) -> Path:
 
 
 def checksum(path: Path) -> str:
+    """The file's SHA-256, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -25,6 +25,8 @@ class Receipt(NamedTuple):
 
 
 class Wrapping(NamedTuple):
+    """How a receipt is appended to a file of one format."""
+
     wrap: Callable[[bytes], bytes]
     closing: bytes = b""  # with which the format must still end
 
@@ -49,6 +51,7 @@ def holder_of(path: Path) -> Path:
 
 
 def add_receipt(path: Path, receipt: Receipt) -> None:
+    """Append it to the file, or write it beside the file."""
     size, wrapping = path.stat().st_size, WRAPPINGS.get(path.suffix.lower())
     with path.open("rb+") as file:
         if wrapping is None:

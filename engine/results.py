@@ -83,6 +83,7 @@ class Result:
 
 
 def input_in_the_way(path: Path) -> InputError:
+    """The error for an output that is one of the inputs."""
     return InputError(f"{path.name} is an input and is never overwritten; choose another name.")
 
 

@@ -36,6 +36,7 @@ def folder_beside(path: Path) -> Iterator[Path]:
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """A temporary folder, which a later run removes if this one is killed."""
     return tempfile.TemporaryDirectory(SUFFIX, temporary_prefix(), ignore_cleanup_errors=True)
 
 

@@ -14,22 +14,28 @@ STROKES = 5
 
 
 class Visit:
+    """One page of the studio, with the cost of each gesture made on it."""
+
     def __init__(self, page: Page, server: int) -> None:
         self.page, self.server = page, server
         self.costs: dict[str, Cost] = {}
 
     def wait(self) -> Cost:
+        """The cost of the last gesture, once the page has settled."""
         return Cost(self.page.evaluate("stopwatch()")["seconds"], peak_gigabytes(self.server))
 
     def click(self, selector: str) -> Cost:
+        """The cost of a click."""
         self.page.locator(selector).first.click()
         return self.wait()
 
     def choose(self, selector: str, value: str) -> Cost:
+        """The cost of choosing from a list."""
         self.page.select_option(selector, value)
         return self.wait()
 
     def upload(self, selector: str, path: Path) -> Cost:
+        """The cost of uploading a file."""
         with self.page.expect_file_chooser() as chooser:
             self.page.click(selector)
         chooser.value.set_files(path)
@@ -53,6 +59,7 @@ class Visit:
         return sorted(costs)[STROKES // 2]
 
     def murals(self, inputs: Inputs) -> None:
+        """Go through the murals tab."""
         page, costs = self.page, self.costs
         page.click("#open")
         costs["open"] = self.upload("[data-upload=wall]", inputs.wall)
@@ -74,12 +81,14 @@ class Visit:
         costs["detect"] = self.click("#detect")
 
     def temples(self, inputs: Inputs) -> None:
+        """Go through the temples tab."""
         self.click("#murals [data-tab=temples]")
         self.costs["render"] = self.click("#another")
         self.costs["reconstruct"] = self.upload("#upload-ruin", inputs.ruin)
 
 
 def costs(inputs: Inputs) -> dict[str, Cost]:
+    """Each feature's cost in the browser."""
     with serving() as (url, server), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1400, "height": 1000})

@@ -8,6 +8,7 @@ from engine.networks.catalogue import DEFAULT_MODEL
 
 
 def costs(inputs: Inputs) -> dict[str, Cost]:
+    """Each feature's cost as a command."""
     folder, wall, mask, ruin, render_side = inputs
     restore = "restore", wall, "--mask", mask, "-o", folder / "restored.tif"
     one_view = "--temples", 1, "--views", 1, "--size", render_side

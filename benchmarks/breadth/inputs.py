@@ -12,6 +12,8 @@ DAMAGED_MEGAPIXELS = 5
 
 
 class Inputs(NamedTuple):
+    """The files to work on."""
+
     folder: Path
     wall: Path
     mask: Path
@@ -25,6 +27,7 @@ class Inputs(NamedTuple):
 
 
 def write_inputs(pictures: Path, folder: Path, megapixels: float, render_side: int) -> Inputs:
+    """Make a wall, its mask and a ruin in `folder`."""
     wall, mask = write_wall(pictures, folder, megapixels, DAMAGED_MEGAPIXELS / megapixels)
     engine.render_temples(folder / "temple", temples=1, views=1, seed=2)
     render, ruin = next(folder.glob("temple/*/*/degree2.png")), folder / "ruin.jpg"

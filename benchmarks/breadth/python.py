@@ -24,6 +24,7 @@ from engine.projects.workbench import Workbench
 
 
 def costs(inputs: Inputs) -> dict[str, Cost]:
+    """Each feature's cost as a call."""
     found: dict[str, Cost] = {}
 
     @contextmanager

@@ -21,12 +21,14 @@ CARELESS_SHARE = 0.25  # of crops whose mask misses some of the damage
 
 
 class MuralBatch(NamedTuple):
+    """Crops with their masks, as N×C×H×W tensors from 0 to 1."""
+
     intact: Tensor
     damaged: Tensor
     mask: Tensor
     scored: Tensor  # the mask, less the wall's real damage, where the truth is not known
     unmarked: Tensor
-    textured: Tensor  # scored, less specks: their truest fill is a smooth one
+    textured: Tensor  # scored, less specks, in which texture only adds error
 
 
 def cut(rng: Generator, picture: NDArray[np.uint8], side: int, augment: bool = True) -> Picture:
@@ -47,6 +49,7 @@ def cut(rng: Generator, picture: NDArray[np.uint8], side: int, augment: bool = T
 
 
 def recolour(rng: Generator, crop: Picture) -> Picture:
+    """The crop with a random saturation, contrast and cast."""
     if rng.random() < 0.15:
         crop = crop[..., rng.permutation(3)]
     grey = crop.mean(axis=2, keepdims=True)

@@ -12,6 +12,7 @@ Picture = NDArray[np.floating]  # H×W×3 sRGB in [0, 1]
 
 
 def plaster_colour(rng: Generator) -> Picture:
+    """A random warm white."""
     warmth = rng.uniform(0, 0.16) * np.array([0, rng.uniform(0.3, 0.6), 1.2])
     return (rng.uniform(0.7, 1.0) - warmth).astype(np.float32)
 

@@ -21,6 +21,8 @@ WORN_WEIGHT = 0.5
 
 
 class DecayBatch(NamedTuple):
+    """Damaged crops, and where their damage is."""
+
     picture: Tensor
     damage: Tensor
     weight: Tensor  # less where the wall may have real wear of its own, which has no label
@@ -133,6 +135,8 @@ def photographed(rng: Generator, picture: Picture) -> Picture:
 
 
 class DecayBatches(SeededBatches[DecayBatch]):
+    """Crops with painted-in damage, and with sound motifs that resemble it."""
+
     def __init__(self, pack: Pack, side: int, size: int, seed: int) -> None:
         super().__init__(DecayBatch, size, seed)
         self.pack, self.side = pack, side

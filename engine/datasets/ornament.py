@@ -22,6 +22,8 @@ Pigment = tuple[int, int, int]
 
 
 class Example(NamedTuple):
+    """A painted wall before and after its damage."""
+
     intact: Pixels
     damaged: Pixels
     damage: Mask
@@ -34,11 +36,13 @@ class Panel:
         self.pixels = np.full((*SIZE, 3), ground, np.uint8)
 
     def shape(self, points: Pixels, pigment: Pigment) -> None:
+        """Paint an outlined polygon. Points are x + iy."""
         corners = [np.rint(np.stack([points.real, points.imag], axis=1) * 16).astype(np.int32)]
         cv2.fillPoly(self.pixels, corners, pigment, cv2.LINE_AA, 4)
         cv2.polylines(self.pixels, corners, True, SOOT, 1, cv2.LINE_AA, 4)
 
     def band(self, top: int, bottom: int, pigment: Pigment) -> None:
+        """Paint a stripe across the wall."""
         left, right = -9, SIZE[1] + 9
         self.shape(
             np.array([left, right, right, left]) + 1j * np.array([top, top, bottom, bottom]),
@@ -46,6 +50,7 @@ class Panel:
         )
 
     def disc(self, centre: complex, radius: float, pigment: Pigment) -> None:
+        """Paint a circle."""
         self.shape(centre + radius * np.exp(1j * np.linspace(0, 2 * np.pi, 90)), pigment)
 
     def leaf(self, root: complex, reach: complex, pigments: list[Pigment], curl: float = 0) -> None:
@@ -58,6 +63,7 @@ class Panel:
             self.shape(root + reach * points * np.exp(1j * curl * points.real), pigment)
 
     def lotus(self, centre: complex, radius: float, petals: int) -> None:
+        """Paint a flower with three whorls of petals."""
         tones = [[CREAM, MALACHITE, SOOT], [CREAM, AZURITE, OCHRE], [CREAM, OCHRE, RED]]
         for whorl, pigments in enumerate(tones):
             for turn in np.exp(2j * np.pi * (np.arange(petals) + whorl / 2) / petals):
@@ -67,11 +73,13 @@ class Panel:
         self.disc(centre, radius * 0.08, OCHRE)
 
     def pearls(self, y: int) -> None:
+        """Paint a border of beads."""
         self.band(y - 13, y + 13, SOOT)
         for x in range(12, SIZE[1], 24):
             self.disc(complex(x, y), 8, OCHRE)
 
     def vine(self, y: int) -> None:
+        """Paint a border with a winding stem."""
         self.band(y - 56, y + 56, CREAM)
         x = np.arange(-20, SIZE[1] + 20, 4)
         stem = x + 1j * (y + 26 * np.sin(x * np.pi / 100))
@@ -85,6 +93,7 @@ class Panel:
                 )
 
     def valance(self, top: int) -> None:
+        """Paint a border of hanging leaves."""
         self.band(top, top + 120, AZURITE)
         for row, pigments in [(1, [CREAM, MALACHITE, SOOT]), (0, [OCHRE, RED, CREAM])]:
             for x in range(30 * row, SIZE[1] + 60, 60):
@@ -92,6 +101,7 @@ class Panel:
 
 
 def lotus_frieze() -> Panel:
+    """A row of lotuses between two borders."""
     panel = Panel(RED)
     panel.vine(66)
     panel.valance(680)
@@ -108,6 +118,7 @@ def lotus_frieze() -> Panel:
 
 
 def coffered_ceiling() -> Panel:
+    """Six square coffers."""
     panel = Panel(CREAM)
     for row in range(2):
         for column in range(3):
@@ -130,6 +141,7 @@ def coffered_ceiling() -> Panel:
 
 
 def borders() -> Panel:
+    """Ornamental bands, one above another."""
     panel = Panel(MALACHITE)
     for x in range(75, SIZE[1], 150):
         panel.lotus(complex(x, 400), 72, 8)
@@ -187,6 +199,7 @@ def damaged(rng: Generator, intact: Picture) -> tuple[Picture, Mask]:
 
 @checked
 def paint_example(name: str) -> Example:
+    """The example wall of that name, the same every time."""
     if name not in DESIGNS:
         raise InputError(f"There is no example named {name}; choose from {', '.join(DESIGNS)}.")
     rng = np.random.default_rng(list(name.encode()))

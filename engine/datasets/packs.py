@@ -23,6 +23,8 @@ HELD_OUT = 12  # one source in this many
 
 
 class Pack:
+    """Pictures by name, and any masks to hide their paint under."""
+
     def __init__(self, pictures: dict[str, Bytes], masks: list[Bytes]) -> None:
         self.pictures, self.masks, self._names = pictures, masks, list(pictures)
         folders = [PurePosixPath(name).parent.parts[:1] for name in pictures]

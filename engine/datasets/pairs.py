@@ -20,6 +20,8 @@ PHOTOGRAPHED_SHARE = 0.2
 
 
 class TempleBatch(NamedTuple):
+    """Ruins, their complete temples, and where the two differ."""
+
     ruin: Tensor
     complete: Tensor
     changed: Tensor
@@ -36,6 +38,7 @@ def split_by_temple(pack: Pack) -> tuple[Pack, Pack]:
 
 
 def reframed(rng: Generator, pair: list[Pixels], zoom: float) -> list[Pixels]:
+    """Both pictures, zoomed and shifted alike."""
     side = len(pair[0])
     shift = side * (1 - zoom) / 2 + side * rng.uniform(-1, 1, 2) * (0.03 + abs(1 - zoom) / 3)
     transform = np.column_stack([np.eye(2) * zoom, shift.round()])
@@ -74,6 +77,8 @@ def photographed(rng: Generator, pair: list[Pixels]) -> list[Pixels]:
 
 
 class TempleBatches(SeededBatches[TempleBatch]):
+    """Pairs from a pack of views, varied if they are to `augment`."""
+
     def __init__(self, pack: Pack, side: int, size: int, seed: int, augment: bool) -> None:
         super().__init__(TempleBatch, size, seed)
         self.pack, self.side, self.augment = pack, side, augment

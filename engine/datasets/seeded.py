@@ -14,11 +14,14 @@ Sample = tuple[NDArray[np.generic], ...]  # H×W×C pictures and H×W masks, in 
 
 
 class SeededBatches(torch.utils.data.Dataset[Batch]):
+    """An endless dataset whose items are whole batches."""
+
     def __init__(self, kind: Callable[..., Batch], size: int, seed: int) -> None:
         self.kind, self.size, self.seed = kind, size, seed
 
     @abstractmethod
-    def sample(self, rng: Generator) -> Sample: ...
+    def sample(self, rng: Generator) -> Sample:
+        """One example, drawn with `rng` alone."""
 
     def __getitem__(self, number: int) -> Batch:
         rng = np.random.default_rng([self.seed, number])

@@ -35,6 +35,7 @@ def _count(rng: Generator, size: Size, low: int, high: int) -> int:
 
 
 def cracks(rng: Generator, size: Size) -> Mask:
+    """A few thin, wandering lines."""
     distance = np.ones(size, np.uint8)
     turn = rng.uniform(0.02, 0.4)
     for _ in range(_count(rng, size, 2, 9)):
@@ -56,12 +57,14 @@ def craquelure(rng: Generator, size: Size) -> Mask:
 
 
 def flakes(rng: Generator, size: Size) -> Mask:
+    """Small patches, in clusters."""
     clustering = 0.4 * noise(rng, size, 60)
     field = noise(rng, size, rng.uniform(4, 18), 3) + clustering
     return np.greater(field, rng.uniform(1.0, 1.9))
 
 
 def mould(rng: Generator, size: Size) -> Mask:
+    """Scattered round spots."""
     canvas = np.zeros(size, np.uint8)
     for x, y in rng.uniform(0, size[::-1], (_count(rng, size, 10, 70), 2)):
         cv2.circle(canvas, (int(x), int(y)), int(rng.integers(1, 5)), 1, cv2.FILLED)
@@ -83,11 +86,13 @@ def specks(rng: Generator, size: Size) -> Mask:
 
 
 def losses(rng: Generator, size: Size) -> Mask:
+    """Wide areas with ragged edges."""
     field = noise(rng, size, rng.uniform(0.25, 0.6) * min(size), 5)
     return np.greater(field, np.quantile(field, rng.uniform(0.68, 0.88)))
 
 
 def brush_strokes(rng: Generator, size: Size) -> Mask:
+    """Broad lines, as a user draws them."""
     canvas = np.zeros(size, np.uint8)
     for _ in range(_count(rng, size, 2, 6)):
         path = wander(rng, size, int(rng.integers(3, 14)), 10, rng.uniform(0.1, 0.7))

@@ -14,6 +14,8 @@ TOLERANCE = 8  # of 255; a fallen stone changes the soft light nearly everywhere
 
 
 class TempleView(NamedTuple):
+    """The files of one temple from one camera."""
+
     name: str  # temple/view
     complete: Path
     ruins: dict[str, Path]  # by file stem

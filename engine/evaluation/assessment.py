@@ -1,4 +1,4 @@
-"""What can honestly be said of a fill."""
+"""Scoring a fill in a project, with or without an intact reference."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +11,15 @@ from engine.imaging.wall import Wall
 
 
 class Assessment(NamedTuple):
+    """A fill's true scores or, failing those, estimates."""
+
     truth: Scores | None  # against an intact reference
     trials: list[Trial]  # where there is none
     conjecture: float  # share of the fill
 
 
 def assess(fill: Fill, marks: Marks, model: str | Path, reference: Wall | None) -> Assessment:
+    """Score `fill` against an intact `reference`, or else by blind trials of `model`."""
     if not fill.tiles:
         return Assessment(None, [], 0)
     conjecture = conjecture_share(fill, marks)

@@ -18,6 +18,7 @@ class Interval(NamedTuple):
 
     @property
     def excludes_zero(self) -> bool:
+        """Whether the difference is significant."""
         return self.low > 0 or self.high < 0
 
     def __format__(self, spec: str) -> str:

@@ -15,6 +15,8 @@ from engine.networks.vgg import VggFeatures
 
 
 class Lpips:
+    """A perceptual distance between two pictures; lower is closer."""
+
     def __init__(
         self, backbone: VggFeatures, heads: list[Tensor], compute: Compute = DEFAULT_COMPUTE
     ) -> None:
@@ -25,6 +27,7 @@ class Lpips:
 
     @staticmethod
     def pretrained(compute: Compute = DEFAULT_COMPUTE) -> "Lpips":
+        """With the published weights. VGG-16 is downloaded the first time."""
         try:
             path = metadata.distribution("lpips").locate_file("lpips/weights/v0.1/vgg.pth")
         except metadata.PackageNotFoundError as error:

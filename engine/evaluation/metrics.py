@@ -35,6 +35,7 @@ def _comparable(
 
 
 def psnr(restored: Picture, intact: Picture, hole: Mask | None = None) -> float:
+    """Peak signal-to-noise ratio in dB, over the picture or only its `hole`."""
     restored, intact, hole = _comparable(restored, intact, hole)
     squared = (_unit(restored) - _unit(intact)) ** 2
     return decibels((squared if hole is None else squared[hole]).mean())
@@ -48,6 +49,7 @@ def ssim(restored: Picture, intact: Picture, hole: Mask | None = None) -> float:
 
 
 def without_border(similarity: Map) -> Map:
+    """An SSIM map, less the edge at which its window leaves the picture."""
     inner = similarity[SSIM_RADIUS:-SSIM_RADIUS, SSIM_RADIUS:-SSIM_RADIUS]
     return inner if inner.size else similarity
 

@@ -20,11 +20,15 @@ Rater = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class Opinion(BaseModel):
+    """A rater's marks for one reconstruction, from 1 to 5."""
+
     marks: Annotated[dict[Criterion, Annotated[int, Field(ge=1, le=5)]], Field(min_length=6)]
     comment: Annotated[str, StringConstraints(max_length=5_000)] = ""
 
 
 class Panel(Opinion):
+    """An opinion, with the model that it turned out to be of."""
+
     model: str
     weights: str | None
     masked_ssim: float | None  # where the truth is known
@@ -41,6 +45,8 @@ class Rating(BaseModel):
 
 
 class Standing(NamedTuple):
+    """One model's score in a ranking."""
+
     model: str
     score: float
 
@@ -52,13 +58,16 @@ class RatingBook:
         self.folder = folder
 
     def save(self, identifier: str, rating: Rating) -> None:
+        """Keep a rating, in place of any with the same identifier."""
         with replacing(self.folder / f"{identifier}.json") as draft:
             draft.write_text(rating.model_dump_json(indent=1), "utf-8")
 
     def ratings(self) -> list[Rating]:
+        """All of them, oldest first."""
         return sorted(map(_read, self.folder.glob("*.json")), key=lambda rating: rating.time)
 
     def write_csv(self, path: Path) -> None:
+        """Write the ratings as a spreadsheet."""
         header = [
             "rater",
             "time",

@@ -33,6 +33,8 @@ CELL, CAPTION, SHEET_ROWS = 256, 18, 12
 
 @dataclass(frozen=True)
 class Case:
+    """The models' results on one picture and mask."""
+
     percent: float
     scores: dict[str, dict[str, float]]  # by model, then by measure
     thumbnails: dict[str, Image.Image]
@@ -45,6 +47,7 @@ def score_case(
     lpips: Perceptual | None,
     invert_mask: bool = False,
 ) -> Case:
+    """Hide the masked pixels, restore them with each model, and score the fills."""
     wall = Wall.open(picture)
     damage = read_mask(mask, wall.bounds, invert_mask, insist=True)
 

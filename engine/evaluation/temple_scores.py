@@ -16,6 +16,8 @@ UNTOUCHED = "untouched ruin"
 
 
 class Scored(NamedTuple):
+    """One model's scores on one ruin."""
+
     temple: str
     view: str
     degree: str
@@ -41,6 +43,7 @@ def temple_scores(
 def score_view(
     view: TempleView, models: Sequence[str | Path], lpips: Perceptual | None, compute: Compute
 ) -> Iterator[Scored]:
+    """The scores of each model, and of no change at all, on each of the view's ruins."""
     whole, place = Wall.open(view.complete), PurePosixPath(view.name)
     complete = whole.on_white(whole.read(whole.bounds))
     for degree, path in view.ruins.items():

@@ -54,6 +54,7 @@ class TempleTables:
         self.degrees = sorted({row.degree for row in rows})
 
     def markdown(self) -> str:
+        """All the tables, under their titles."""
         tables = {"Table 2. SSIM of the untouched ruin, %": self._baseline()}
         for measure, title in TITLES.items():
             names = self.models if measure == "gain" else [UNTOUCHED, *self.models]
@@ -71,6 +72,7 @@ class TempleTables:
 
     @checked
     def write(self, folder: str | Path, overwrite: bool = False) -> list[Path]:
+        """Write the tables, the scores and the plot, and return their paths."""
         tables, scores, plot = table_results(self.views, Path(folder), overwrite)
         with tables.writing() as draft:
             draft.write_text(self.markdown(), "utf-8")

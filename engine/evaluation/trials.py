@@ -30,6 +30,8 @@ CONTEXT = 64
 
 
 class Trial(NamedTuple):
+    """One piece of intact paint that was hidden, refilled and scored."""
+
     hidden: Pixels  # these three show the same part of the wall, in sRGB
     shape: Mask
     refilled: Pixels
@@ -56,6 +58,7 @@ def conjecture(marks: Marks, bounds: Rect, rect: Rect) -> Mask:
 
 
 def conjecture_share(fill: Fill, marks: Marks) -> float:
+    """The share of the fill that lies in losses too wide to be scored."""
     wide = sum(
         np.count_nonzero(conjecture(marks, fill.wall.bounds, tile) & filled.mask)
         for tile, filled in fill.tiles.items()

@@ -56,10 +56,12 @@ def run(
 
 
 def crop(image: pyvips.Image, rect: Rect) -> Pixels:
+    """The pixels of `rect`, computed in the calling thread."""
     data = pyvips.Region.new(image).fetch(rect.left, rect.top, rect.width, rect.height)
     dtype = np.uint8 if image.format == "uchar" else np.uint16
     return np.frombuffer(data, dtype).reshape(*rect.shape, image.bands)
 
 
 def histogram(band: pyvips.Image) -> Pixels:
+    """The count of each value in a band."""
     return np.asarray(band.hist_find(), np.int64).ravel()

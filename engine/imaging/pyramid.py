@@ -18,12 +18,15 @@ FINE_MEGABYTES, COARSE_MEGABYTES = 96, 192  # for level 1, and for all above it
 
 @dataclass(frozen=True)
 class Layer:
+    """A picture that is read by rectangle, and can say when a part has changed."""
+
     read: Callable[[Rect], Pixels]
     # Equal for two reads only if they give the same pixels; None where an overlay has nothing.
     state: Callable[[Rect], Hashable]
 
     @staticmethod
     def of(fill: Fill) -> "Layer":
+        """The restored picture."""
         return Layer(fill.read, lambda rect: (fill.wall, *fill.near(rect).values()))
 
 
@@ -41,6 +44,7 @@ class Pyramid:
         self._coarse: Cache[Hashable, Pixels] = Cache(megabytes=COARSE_MEGABYTES)
 
     def state(self, layer: Layer, level: int, tile: Rect) -> Hashable:
+        """A value that changes whenever that tile's pixels may have."""
         return layer.state(tile.enlarged(2**level) & self.bounds)
 
     def tile(self, layer: Layer, level: int, tile: Rect) -> Pixels:

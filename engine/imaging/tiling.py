@@ -22,6 +22,8 @@ LARGEST_CLASSIC_TIFF = 3.5e9  # bytes
 
 
 class Raster(NamedTuple):
+    """A picture to be written, which is read by rectangle."""
+
     read: Callable[[Rect], Pixels]
     bounds: Rect
     encoding: Encoding
@@ -29,6 +31,7 @@ class Raster(NamedTuple):
 
 
 def write_tiff(picture: Raster, metadata: Metadata, file: BinaryIO, progress: Progress) -> None:
+    """Write the picture with its metadata, never holding all of it in memory."""
     corner, extras = picture.read(Rect(0, 0, 1, 1)), picture.encoding.extras
     is_big = corner.nbytes * prod(picture.bounds.shape) > LARGEST_CLASSIC_TIFF
     options: dict[str, Any] = {"byteorder": metadata.tags.order, "bigtiff": is_big}

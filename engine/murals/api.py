@@ -44,6 +44,7 @@ def fill_of(
     progress: Progress = unwatched,
     compute: Compute = DEFAULT_COMPUTE,
 ) -> Fill:
+    """The finished fill of `marks`, with its provenance."""
     if finish not in FINISHES:
         raise InputError(f"There is no finish named {finish}; choose from {', '.join(FINISHES)}.")
     # Imported here, so that a bad file is refused before torch and numba have loaded.
@@ -101,6 +102,7 @@ class Restoration:
     compute: Compute = DEFAULT_COMPUTE
 
     def result(self, picture: Path, mask: Path, output: str | Path | None) -> Result:
+        """The file that restoring `picture` would write. Inputs that do not match are refused."""
         path = destination(picture, output, "restored")
         check_bounds(mask.name, header(mask).bounds, header(picture).bounds)
         if picture.samefile(mask):
@@ -110,6 +112,7 @@ class Restoration:
         return Result(path, ("restored", picture), settings, self.overwrite)
 
     def write(self, picture: Path, mask: Path, result: Result, progress: Progress) -> list[str]:
+        """Restore and write, and return what the result lacks of the original."""
         with result.writing() as draft:
             bounds = header(picture).bounds
             damage = Mark(read_mask(mask, bounds, self.invert_mask, self.allow_large_mask))

@@ -11,7 +11,7 @@ LAYERS: dict[str, Callable[[], nn.Module]] = {
     "leaky-relu": partial(nn.LeakyReLU, 0.2),
     "swish": nn.SiLU,  # β = 1
     "mish": nn.Mish,
-    "gelu": nn.GELU,  # not under test, so a start trained with it belongs to none of the four
+    "gelu": nn.GELU,  # for starting weights that favour none of the four above
 }
 
 

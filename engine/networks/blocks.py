@@ -34,6 +34,8 @@ class Conv(nn.Module):
 
 
 class Residual(nn.Module):
+    """Two convolutions, added to their input."""
+
     def __init__(self, width: int, dilation: int = 1) -> None:
         super().__init__()
         self.first = Conv(width, width, dilation=dilation)

@@ -16,6 +16,8 @@ NormName = Literal["batch", "instance"]
 
 @dataclass(frozen=True)
 class Blueprint:
+    """An architecture's name, and the sizes and options to build it with."""
+
     architecture: str
     channels: tuple[int, ...]  # from the finest level to the coarsest
     depths: tuple[int, ...] = ()  # residual blocks at each level
@@ -28,6 +30,7 @@ class Blueprint:
 
 
 def is_ours(weights: Path) -> bool:
+    """Whether the file carries a blueprint."""
     try:
         return bool(blueprint_in(weights))
     except InputError:
@@ -35,6 +38,7 @@ def is_ours(weights: Path) -> bool:
 
 
 def blueprint_in(weights: Path) -> Blueprint:
+    """The blueprint in a weights file's header."""
     try:
         with safe_open(weights, "numpy") as file:
             metadata = file.metadata() or {}

@@ -10,6 +10,8 @@ from engine.networks.interpolation import unfold
 
 
 class Detector(nn.Module):
+    """From a picture to each pixel's logit of being damage."""
+
     stride = 16
 
     def __init__(self, blueprint: Blueprint) -> None:

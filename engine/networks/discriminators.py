@@ -10,11 +10,14 @@ NormLayer = Callable[[int], nn.Module]
 def stage(
     inputs: int, outputs: int, norm: NormLayer = nn.Identity, kernel: int = 4, stride: int = 2
 ) -> nn.Sequential:
+    """Convolution, norm and leaky ReLU."""
     layer = nn.Conv2d(inputs, outputs, kernel, stride, padding=(kernel - 1) // 2)
     return nn.Sequential(layer, norm(outputs), nn.LeakyReLU(0.2))
 
 
 class Discriminator(nn.Module):
+    """Stages and a head, whose features are all returned for feature matching."""
+
     def __init__(self, stages: list[nn.Module], head: nn.Module) -> None:
         super().__init__()
         self.stages = nn.ModuleList(stages)

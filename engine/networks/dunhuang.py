@@ -65,6 +65,8 @@ class Up(nn.Module):
 
 
 class Dunhuang(Inpainter):
+    """As published it paints the whole picture; the compact one corrects a smooth fill."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.from_scratch, self.noisy = blueprint.from_scratch, blueprint.noisy
@@ -107,12 +109,13 @@ class Dunhuang(Inpainter):
         return smooth + hole * contrast * self.u_net(detail / contrast, marked)
 
     def noise(self, like: Tensor) -> Tensor:
-        """Without it, the only texture that it could paint deep in a hole is a regular pattern."""
+        """An input for the hole. From a constant one, convolutions paint only regular patterns."""
         if self.training:
             return torch.rand_like(like)
         return torch.rand(like.shape, generator=torch.Generator().manual_seed(0)).to(like.device)
 
     def u_net(self, picture: Tensor, hole: Tensor) -> Tensor:
+        """The encoder and decoder, without the scaling round them."""
         features, skips = self.stem(torch.cat([picture, hole], dim=1)), []
         for stage in self.stages:
             skips.append(features)

@@ -62,6 +62,7 @@ def fetch(file: HubFile, progress: Progress = unwatched) -> None:
 
 @cache  # a run keeps to one revision
 def download(address: str) -> Path:
+    """The weights in a user's repository, fetched if they are not in the cache."""
     from huggingface_hub import hf_hub_download
 
     try:
@@ -91,4 +92,5 @@ def publish(weights: Path, repository: str, public: bool) -> str:
 
 
 def cause(error: Exception) -> str:
+    """The client's error, as the end of a message."""
     return " ".join(str(error).split())[:200] + " (`hf auth login` signs you in.)"

@@ -7,6 +7,8 @@ from torch import Tensor, nn
 
 
 class Prediction(NamedTuple):
+    """What a generator returns in training."""
+
     picture: Tensor  # intact paint as it was, every hole filled
     unmarked: Tensor | None = None  # logits of the damage that the mask has missed
 

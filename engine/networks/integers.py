@@ -58,7 +58,7 @@ def _swaps(network: nn.Module) -> Iterator[tuple[nn.Module, str, nn.Conv2d, bool
         if isinstance(layer, nn.Conv2d) and _is_costly(layer):
             rectified = isinstance(child, Conv) and isinstance(child.activation, nn.ReLU)
             yield network, name, layer, rectified
-        elif not isinstance(child, Scout):  # or a stroke could change fills far from it
+        elif not isinstance(child, Scout):  # an input's range would widen its receptive field
             yield from _swaps(child)
 
 

@@ -7,6 +7,7 @@ from torch.nn import functional as F
 
 
 def enlarge(features: Tensor, like: Tensor) -> Tensor:
+    """Bilinearly, to the height and width of `like`."""
     batch, channels = features.shape[:2]
     if features.is_inference() and features.is_cpu and batch == 1 and channels <= 4:
         # The same values, in a fifth of the time: torch is quick only with many channels.

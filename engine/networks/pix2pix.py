@@ -21,14 +21,19 @@ DROPOUT, DROPPING_BLOCKS = 0.5, 3
 
 
 class Addition(NamedTuple):
+    """What the generator adds to a ruin."""
+
     paint: Tensor  # sRGB in [0, 1]
     gate: Tensor  # logits of the paint's opacity over the ruin
 
     def over(self, ruin: Tensor) -> Tensor:
+        """The ruin with the paint laid over it."""
         return ruin + self.gate.sigmoid() * (self.paint - ruin)
 
 
 class Refinement(nn.Module):
+    """A residual block."""
+
     def __init__(self, width: int, norm: str, activation: str) -> None:
         super().__init__()
         self.path = nn.Sequential(
@@ -44,6 +49,8 @@ class Refinement(nn.Module):
 
 
 class Pix2Pix(nn.Module):
+    """From a square picture of a ruin to an `Addition`."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.side, self.gated = blueprint.side, not blueprint.from_scratch

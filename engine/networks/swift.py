@@ -19,7 +19,7 @@ from engine.networks.interpolation import enlarge, halve, push_pull, unfold
 class Scout(nn.Module):
     """Finds the damage that the brush missed: a loss's pale rim, and flakes around it."""
 
-    sight = 26  # px; nothing further off changes its answer in the least, while it runs in floats
+    sight = 26  # px; the radius of its receptive field
 
     def __init__(self, width: int = 16) -> None:
         super().__init__()
@@ -65,6 +65,7 @@ class Swift(Inpainter):
         return smooth.addcmul(hole, self.correction(smooth, hole))
 
     def correction(self, smooth: Tensor, hole: Tensor) -> Tensor:
+        """What to add to the smooth interpolation."""
         tone = halve(smooth, 3)
         features = self.stem(torch.cat([(smooth - enlarge(tone, smooth)) * 8, hole], dim=1))
         features = enlarge(self.tone(tone - 0.5), features).add_(features)

@@ -23,6 +23,7 @@ def build(blueprint: Blueprint) -> nn.Module:
 
 
 def save_generator(generator: nn.Module, blueprint: Blueprint, path: Path) -> None:
+    """Write the weights in fp16, with their blueprint in the header."""
     tensors = {
         name: (value.half() if value.is_floating_point() else value).contiguous()
         for name, value in generator.state_dict().items()

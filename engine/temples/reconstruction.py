@@ -27,8 +27,8 @@ from engine.progress import in_parallel, unwatched
 
 HYPOTHETICAL = "hypothetical reconstruction"
 FAINTEST = 0.15  # the opacity below which the picture is kept exactly
-CONVINCED, CONVINCING_SHARE = 0.85, 0.0005  # an addition needs this opacity over this much
-CRISPNESS = 1.5  # a generator hedges at an edge, which would look like mist
+CONVINCED, CONVINCING_SHARE = 0.85, 0.0005  # an opacity, and the share of the square to reach it
+CRISPNESS = 1.5  # steepens the opacity, which the generator leaves soft at an edge
 SUREST = 12.0  # logits are cut to this, so that they can be interpolated
 OVERVIEW = 1024
 Infer = Callable[[Pixels, str], Pixels]  # runs a model on a square, perhaps in another process
@@ -36,6 +36,8 @@ Infer = Callable[[Pixels, str], Pixels]  # runs a model on a square, perhaps in 
 
 @dataclass(frozen=True)
 class Reconstruction:
+    """What a model adds to a ruin, at the model's own size."""
+
     layer: Pixels  # float32: sRGB from 0 to 255, then the logits of its opacity
     method: Method
 
@@ -70,6 +72,7 @@ class Reconstruction:
 
 
 def inferred(generator: Pix2Pix, square: Pixels) -> Pixels:
+    """A generator's paint and gate for a square, on whichever device it lies."""
     device = next(generator.parameters()).device
     with gpu_memory(device), torch.inference_mode():
         paint, gate = generator(as_tensor(square, 1, device))
@@ -77,6 +80,7 @@ def inferred(generator: Pix2Pix, square: Pixels) -> Pixels:
 
 
 def infer(square: Pixels, model: str, compute: Compute = DEFAULT_COMPUTE) -> Pixels:
+    """A model's paint and gate for a square."""
     return inferred(generator_of(model, compute), square)
 
 
@@ -86,6 +90,7 @@ def reconstruction_of(
     elsewhere: Infer | None = None,
     compute: Compute = DEFAULT_COMPUTE,
 ) -> Reconstruction:
+    """Run `model` on an overview of the ruin: in this process, or else `elsewhere`."""
     square, place = squared(srgb_overview(ruin, OVERVIEW), generator_of(model, compute).side)
     layer = elsewhere(square, str(model)) if elsewhere else infer(square, str(model), compute)
     layer[~_convincing(_sigmoid(layer[..., 3])), 3] = -SUREST
@@ -93,7 +98,7 @@ def reconstruction_of(
 
 
 def _painted(wall: Wall, pixels: Pixels, paint: Pixels, opacity: Pixels) -> Pixels:
-    """What is built against a transparent sky makes it opaque."""
+    """Composite the paint over the pixels. Where they are transparent, it adds to their alpha."""
     own = pixels[:, : wall.colour.channels]
     if not wall.has_alpha:
         return own + opacity * (paint - own)
@@ -113,4 +118,5 @@ def _convincing(opacity: Pixels) -> Pixels:
 
 
 def generator_of(model: str | Path, compute: Compute = DEFAULT_COMPUTE) -> Pix2Pix:
+    """The network of a temple model."""
     return network_for(model, Task.RECONSTRUCTION, compute).module

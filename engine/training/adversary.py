@@ -19,7 +19,7 @@ MURAL_SHARES = {"global": 0.2, "patch": 0.4, "pixel": 0.4}  # equation 2
 
 
 class DiscriminatorOutput(NamedTuple):
-    """One discriminator's answer to a real and a generated batch."""
+    """One discriminator's logits and features for a real and a generated batch."""
 
     real: Tensor  # logits
     fake: Tensor

@@ -16,14 +16,16 @@ from engine.training.scenes import BlendingBatch, BlendingBatches
 
 
 def _fidelity(depth: Tensor) -> Tensor:
-    """The weight of a pixel's error. It grows with the room to invent, up to about 14 px deep.
+    """The weight of a pixel's error. It rises with the depth to about 14 px, and then falls.
 
-    Much deeper than that, the least error is only a blur.
+    Deep in a hole the fill with the least error is a blur, which must not be rewarded.
     """
     return (depth / 3).clamp_max(4) / (1 + (depth / 20) ** 4)
 
 
 class BlendingObjective(Objective[BlendingBatch]):
+    """Blend the solver's layers into what the intact paint looks like."""
+
     def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.recipe, self.lpips = recipe, Lpips.pretrained(compute)
         self.batches, self.held_out = (

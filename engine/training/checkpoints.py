@@ -19,11 +19,14 @@ FIRST_VARIANT = "swift, relu, seed 0"  # release 0.1.0 trained no other, and did
 
 
 class Stateful(Protocol):
+    """A network, an optimiser or a scaler: whatever has torch's two methods for its state."""
+
     def state_dict(self) -> dict[str, Any]: ...
     def load_state_dict(self, state: dict[str, Any], /) -> object: ...
 
 
 def save_checkpoint(path: Path, parts: Mapping[str, Stateful], variant: str, step: int) -> None:
+    """Write the state of each part, after `step` steps."""
     states = {name: part.state_dict() for name, part in parts.items()}
     with replacing(path) as draft:
         torch.save({"format": FORMAT, "variant": variant, "step": step, "states": states}, draft)

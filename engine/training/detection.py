@@ -13,6 +13,8 @@ from engine.training.recipes import Recipe
 
 
 class DetectionObjective(Objective[DecayBatch]):
+    """Find painted-in damage, by cross-entropy and overlap."""
+
     def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.batches, self.held_out = (
             DecayBatches(part, recipe.crop, recipe.batch_size, recipe.seed)

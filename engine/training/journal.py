@@ -18,6 +18,8 @@ COLUMNS, POINTS = 3, 150
 
 
 class Journal:
+    """A run's losses, step by step."""
+
     FILES = "losses.jsonl", "losses.png", "samples"
 
     def __init__(self, folder: Path, step: int) -> None:
@@ -28,9 +30,11 @@ class Journal:
         self.rows = [row for row in rows if row["step"] <= step]
 
     def record(self, step: int, losses: dict[str, float]) -> None:
+        """Add a step's losses, in memory."""
         self.rows.append({"step": step, **losses})
 
     def write(self, step: int, sample_rows: list[Tensor]) -> None:
+        """Write the log, the curves and a sheet of samples."""
         with replacing(self.log) as draft:
             draft.write_text("".join(json.dumps(row) + "\n" for row in self.rows))
         with replacing(self.plot) as draft:

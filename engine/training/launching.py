@@ -11,13 +11,17 @@ REHEARSALS = 3  # steps in which cuDNN and the optimisers set themselves up
 
 
 class Launcher:
+    """Runs each step as it is."""
+
     def __init__(self, step: Step) -> None:
         self.step = step
 
     def launch(self, batch: Any) -> None:
+        """Start a step."""
         self.losses = self.step(batch)
 
     def collect(self) -> dict[str, float]:
+        """Wait for the step, and return its losses."""
         return dict(zip(self.losses, torch.stack([*self.losses.values()]).tolist(), strict=True))
 
 

@@ -14,7 +14,7 @@ def feature_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Te
 
 
 def cosine_distance(restored: Sequence[Tensor], intact: Sequence[Tensor]) -> Tensor:
-    """Not in the paper. Equation 5 is least for a blur; the angle between features is not."""
+    """Not in the paper. A blur minimises equation 5, but not this angle between features."""
     pairs = zip(restored, intact, strict=True)
     return torch.stack([1 - _cosine(ours, truth).mean() for ours, truth in pairs]).sum()
 
@@ -38,7 +38,7 @@ def hole_l1(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
 
 
 def hole_rms(restored: Tensor, intact: Tensor, hole: Tensor) -> Tensor:
-    """Not in the paper. L1 alone bets on one side of an edge where it should hedge."""
+    """Not in the paper. Where an edge is uncertain, L1 picks one side; this takes the mean."""
     squared = ((restored - intact).square() * hole).mean((1, 2, 3))
     return (squared / _share(hole) + 1e-6).sqrt().mean()
 

@@ -29,6 +29,7 @@ class Muon(torch.optim.Optimizer):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
+        """Move each parameter along its orthogonalised momentum."""
         for group in self.param_groups:
             by_shape = defaultdict(list)  # stacked, they take a GPU far fewer launches
             for parameter in group["params"]:
@@ -45,7 +46,7 @@ class Muon(torch.optim.Optimizer):
             if not self.state[parameter]:
                 self.state[parameter]["velocity"] = parameter.new_zeros(parameter.shape)
         velocities = [self.state[parameter]["velocity"] for parameter in parameters]
-        # At unit length, one wild batch cannot steer the next twenty steps.
+        # Normalised, so that one outlying batch cannot dominate the momentum.
         gradients = _unit(torch.stack([parameter.grad for parameter in parameters]))
         torch._foreach_lerp_(velocities, gradients.unbind(), 1 - momentum)
         ahead = gradients.lerp(torch.stack(velocities), momentum)

@@ -27,7 +27,7 @@ VGG_LOSSES = {
 def judged_part(recipe: Recipe, real: Tensor, fake: Tensor, hole: Tensor) -> tuple[Tensor, ...]:
     """The crops that VGG and the discriminators see, cut at a random offset.
 
-    If a generator's grid always met theirs alike, it would learn to paint in blocks.
+    With a fixed offset the generator would learn their strides, and paint a grid of blocks.
     """
     real, fake, hole = (each[: recipe.judged] for each in (real, fake, hole))
     parts = real, torch.lerp(real, fake, hole), hole
@@ -40,6 +40,8 @@ def judged_part(recipe: Recipe, real: Tensor, fake: Tensor, hole: Tensor) -> tup
 
 
 class MuralObjective(Objective[MuralBatch]):
+    """Fill hidden paint, by pixel error and VGG features."""
+
     def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.recipe = recipe
         careless = recipe.weights.scout > 0

@@ -73,9 +73,11 @@ class Recipe:
 
     @property
     def judged(self) -> int:
+        """How many pictures of a batch the discriminators and VGG see."""
         return math.ceil(self.batch_size * self.judged_share)
 
     def on_gpu(self) -> "Recipe":
+        """With the GPU's crop and batch in place of the CPU's."""
         crop = self.gpu_crop or self.crop
         generator = replace(self.generator, side=crop if self.generator.side else 0)
         batch_size = self.gpu_batch_size or self.batch_size

@@ -22,6 +22,8 @@ from engine.networks.compute import Compute
 
 
 class BlendingBatch(NamedTuple):
+    """The blender's inputs, the truth, and the masks that `MuralBatch` describes."""
+
     intact: Tensor
     structure: Tensor
     borrowed: Tensor

@@ -20,6 +20,8 @@ HELD_OUT_PAIRS = 84  # a multiple of both batch sizes, so that all see as many
 
 
 class Outcome(NamedTuple):
+    """One setting of the grid, and its error."""
+
     rate: float
     batch_size: int
     norm: str

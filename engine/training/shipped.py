@@ -32,6 +32,8 @@ GPU_BYTES_A_RECIPE = 16 << 30
 
 
 class Trained(NamedTuple):
+    """How far a model got, and its held-out losses."""
+
     name: str
     steps: int
     held_out: dict[str, float]

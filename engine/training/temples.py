@@ -1,4 +1,4 @@
-"""Reconstructing a ruin as an objective for the adversarial loop (Maitin et al. 2024, section 2.2.5)."""
+"""Reconstructing a ruin, as an objective for the loop (Maitin et al. 2024, section 2.2.5)."""
 
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from engine.training.recipes import Recipe
 
 
 class TempleObjective(Objective[TempleBatch]):
+    """Turn a ruin into its complete temple."""
+
     def __init__(self, recipe: Recipe, pack: Path, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.recipe = recipe
         self.batches, self.held_out = (

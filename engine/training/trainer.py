@@ -81,6 +81,8 @@ def rate_factor(recipe: Recipe, step: int, position: float) -> float:
 
 
 class Learner(NamedTuple):
+    """A network in training, with its optimiser and full learning rate."""
+
     network: nn.Module
     shared: nn.Module  # the same, wrapped to average its gradients across processes
     optimiser: Optimizer
@@ -148,6 +150,7 @@ class Trainer(Generic[Batch]):
         self._launcher.launch(batch)
 
     def end_step(self, with_held_out: bool) -> None:
+        """Wait for the step, then update the average and the journal."""
         losses = self._launcher.collect()
         self.step += 1
         self._averaging.update(self.generator.network, self.step + 1)  # timm takes one off
@@ -180,10 +183,12 @@ class Trainer(Generic[Batch]):
         return losses | self.objective.perceptual_losses(output)
 
     def weighted(self, losses: dict[str, Tensor]) -> dict[str, Tensor]:
+        """The losses times the recipe's weights, less those that have none."""
         weights = vars(self.recipe.weights)
         return {name: weights[name] * loss for name, loss in losses.items() if weights[name]}
 
     def save(self) -> None:
+        """Write the checkpoint, the averaged weights and the journal."""
         if not self.accelerator.is_main_process:
             return
         save_checkpoint(self.checkpoint, self.parts, self.recipe.variant, self.step)

@@ -32,6 +32,7 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    """Run a command. A problem that the user can put right gives one sentence and status 1."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows redirects in a code page of 256 letters
             stream.reconfigure(

@@ -15,6 +15,7 @@ from engine.progress import Progress
 
 
 def complain(error: Exception) -> None:
+    """Print an error, with the option that gets round it."""
     message = str(error)
     if isinstance(error, MostlyDamageError):
         message += ": add --invert-mask if black is damage, or --allow-large-mask if it is right."
@@ -24,6 +25,7 @@ def complain(error: Exception) -> None:
 
 
 def announce(path: Path, lost: Sequence[str] = ()) -> None:
+    """Say that a file was written, and what it lacks of its original."""
     typer.echo(f"Wrote {path}")
     if lost:
         typer.echo(f"It could not keep {', '.join(lost)}.")
@@ -31,6 +33,7 @@ def announce(path: Path, lost: Sequence[str] = ()) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar on a terminal, and nothing elsewhere."""
     console = Console(stderr=True)
     columns = (
         progress.TextColumn("{task.description}", markup=False),
@@ -55,6 +58,7 @@ def require_model(model: str | Path) -> None:
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """As Markdown. The first row is the header."""
     table = Table(*rows[0], box=box.MARKDOWN)
     for row in rows[1:]:
         table.add_row(*row)

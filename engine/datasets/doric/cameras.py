@@ -15,6 +15,7 @@ THRESHOLD = 4  # degrees each side of a corner, where it is unclear which row a 
 
 
 def perspective_of(bearing: int) -> str:
+    """The name of the view from `bearing` degrees."""
     return PERSPECTIVES[round(bearing / 45) % 8]
 
 

@@ -48,6 +48,7 @@ def _blend(rng: Generator, palette: list[tuple[float, float, float]]) -> Vector3
 
 
 def random_look(rng: Generator) -> Look:
+    """Light, weather and materials for one site."""
     bearing, altitude = rng.uniform(0, 2 * np.pi), rng.uniform(0.35, 1.1)
     haze, stone = rng.random() ** 1.5, _blend(rng, STONES)
     zenith = np.array([0.05, 0.2, 0.55]) * (1 - haze) + np.array([0.55, 0.6, 0.7]) * haze
@@ -78,6 +79,7 @@ class Terrain:
         self._phases = rng.uniform(0, 7, 10)
 
     def height(self, x: ArrayLike, z: ArrayLike) -> NDArray[np.float64]:
+        """The height of the ground at each point."""
         spots = np.stack([x, z], axis=-1)
 
         def swell(scale: float) -> NDArray[np.float64]:
@@ -90,6 +92,7 @@ class Terrain:
         return self.level + 0.04 * swell(1.5) + hills
 
     def solid(self) -> Solid:
+        """The ground, as triangles."""
         radii = self.clearing * np.concatenate([[0], np.geomspace(0.7, 20, 20)])[:, None]
         angles = np.linspace(0, 2 * np.pi, 97)
         x, z = radii * np.sin(angles), radii * np.cos(angles)

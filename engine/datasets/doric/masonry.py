@@ -15,6 +15,8 @@ TAPER, CAPITAL = 0.22, 0.09
 
 
 class Member(IntEnum):
+    """The part of a temple that a stone belongs to."""
+
     STEP = 0
     DRUM = 1
     CAPITAL = 2
@@ -27,6 +29,8 @@ class Member(IntEnum):
 
 
 class Stone(NamedTuple):
+    """One block, and those that hold it up."""
+
     member: Member
     solid: Solid
     supports: tuple[int, ...]  # earlier stones, of which it needs every one
@@ -44,6 +48,8 @@ def build_temple(design: Design) -> list[Stone]:
 
 
 class Mason:
+    """Collects a temple's stones, from the ground up."""
+
     def __init__(self, design: Design) -> None:
         self.design = design
         self.stones: list[Stone] = []
@@ -53,6 +59,7 @@ class Mason:
         self.zs = [i - design.along / 2 for i in range(design.along + 1)]
 
     def lay_steps(self) -> None:
+        """Add the stepped platform."""
         design = self.design
         for step in range(STEPS):
             spread = design.diameter * 1.2 + 2.6 * design.step * step
@@ -61,6 +68,7 @@ class Mason:
             self._add(Member.STEP, solid - (0, design.step * (step + 1) + footing, 0))
 
     def raise_cella(self) -> None:
+        """Add the walls of the inner room."""
         plan, xs, zs = self.design.plan, self.xs, self.zs
         if plan == "peripteral":
             xs, zs = xs[1:-1], zs[1:-1]
@@ -72,6 +80,7 @@ class Mason:
         self._wall([(x, zs[-2]) for x in xs], door=True)
 
     def raise_columns(self) -> None:
+        """Add a column at each place on the perimeter that has nothing yet."""
         for spot in self._perimeter():
             if spot not in self._tops:
                 self._tops[spot] = self._column(spot)

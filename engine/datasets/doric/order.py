@@ -34,14 +34,17 @@ class Design:
 
     @property
     def eaves(self) -> float:
+        """The height of the roof's lower edge."""
         return self.height + 2.35 * self.course
 
     @property
     def ridge(self) -> float:
+        """The height of the roof's top."""
         return self.eaves + self.pitch * (self.across / 2 + self.diameter)
 
 
 def design(rng: Generator, plan: Plan) -> Design:
+    """Random proportions for a temple of that plan."""
     front = int(rng.choice(FRONT_COLUMNS[plan]))
     across = front + 1 if plan == "in-antis" else front - 1
     if plan == "peripteral":  # classically, twice the front's columns and one more

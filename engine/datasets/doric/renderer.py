@@ -62,6 +62,8 @@ def _noise_fields() -> NDArray[np.uint8]:
 
 
 class Renderer:
+    """The shaders and textures of one OpenGL context."""
+
     def __init__(self, context: moderngl.Context) -> None:
         self.context = context
         self.depth, self.sky, self.surface = map(self._program, ("depth", "sky", "surface"))
@@ -78,6 +80,7 @@ class Renderer:
         context.depth_func = "<="
 
     def render(self, site: Site, degree: int, bearings: Sequence[int], size: int) -> list[Pixels]:
+        """The site at one degree of ruin, seen from each bearing."""
         context, shape, pictures = self.context, (round(size * SUPERSAMPLING),) * 2, []
         with ExitStack() as stack:
 

@@ -16,6 +16,8 @@ NEVER = DEGREES[-1] + 1
 
 
 class Material(IntEnum):
+    """Which surface the shader gives a piece."""
+
     STONE = 0
     TILES = 1
     GROUND = 2
@@ -23,6 +25,8 @@ class Material(IntEnum):
 
 
 class Piece(NamedTuple):
+    """A solid, and the degrees of ruin at which it is there."""
+
     solid: Solid
     material: Material
     appears: int = 0  # the degree of ruin
@@ -30,6 +34,8 @@ class Piece(NamedTuple):
 
 
 class Site:
+    """All that is rendered for one seed and plan."""
+
     def __init__(self, seed: int, plan: Plan) -> None:
         rng = np.random.default_rng(seed)
         self.seed = seed

@@ -53,10 +53,12 @@ def turned(profile: Sequence[tuple[float, float]], sides: int = 12, fluting: flo
 
 
 def drum(lower: float, upper: float, height: float) -> Solid:
+    """A fluted length of column, between two radii."""
     return turned([(lower, 0), (upper, height)], 2 * FLUTES, fluting=0.05)
 
 
 def rotated(solid: Solid, axis: int, angle: float) -> Solid:
+    """Turned about an axis by `angle` radians."""
     first, second = (axis + 1) % 3, (axis + 2) % 3
     matrix = np.eye(3)
     matrix[[first, second], [first, second]] = np.cos(angle)

@@ -37,6 +37,7 @@ class Feathered:
         return np.asarray(sums[:, :-1] / sums[:, -1:])
 
     def over(self, background: Pixels) -> Pixels:
+        """The blend where any tile proposed one, and `background` elsewhere."""
         proposed, picture = (
             self._sums[:, -1].reshape(self.frame.shape) > 0,
             background.astype(np.float32),

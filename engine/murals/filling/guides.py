@@ -11,7 +11,7 @@ from engine.imaging.steering import Guide
 from engine.murals.filling.patches import Floats
 
 THINNEST = 0.6  # px; a line that would be thinner at a coarse level is fainter instead
-DEPTH_ON_A_GUIDE = 3  # px; the deeper in a loss, the more the wall's paint says
+DEPTH_ON_A_GUIDE = 3  # px; a line counts as this near the rim, so little texture covers it
 
 
 def guided(
@@ -29,7 +29,7 @@ def guided(
             continue
         strength = guide.radius * scale / radius
         cover = blur(line.astype(np.float32), 0.3 + min(radius, 8) / 4) * hole * strength
-        # A wide line only tints: a flat colour would choose smooth paint to suit it.
+        # A wide line is a tint: were it a flat colour, the search would match smooth paint to it.
         tint = np.array(guide.colour, np.float32) - blur(structure, min(radius, 16) / 2)
         structure = (structure + cover[..., None] * tint).clip(0, 255)
         depth = np.minimum(depth, 1.5 * depth_in(~line) + DEPTH_ON_A_GUIDE + radius / 2)

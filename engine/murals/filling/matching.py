@@ -18,6 +18,8 @@ ROUGHNESS = 2.0  # its weight beside the colours
 
 
 class Stage(NamedTuple):
+    """The search at one size of patch."""
+
     scale: int
     guess_trust: int  # in what is so far in the hole, out of FULL_TRUST
     radius: int  # of the random search, in this stage's pixels
@@ -28,12 +30,16 @@ STAGES = [Stage(8, 1, 16, 4), Stage(4, 1, 32, 5), Stage(2, 2, 32, 3), Stage(1, 4
 
 
 class Sources(NamedTuple):
+    """The paint in which matches are sought."""
+
     frame: Rect
     srgb: Pixels
     unfit: Mask
 
 
 class Matches(NamedTuple):
+    """For each patch of a window, where its match lies and how well it fits."""
+
     offsets: Offsets
     errors: Floats
     unfit: Mask
@@ -83,7 +89,7 @@ def doubled(offsets: Offsets) -> Offsets:
 
 
 def _features(sources: Sources, window: Rect, guess: Pixels) -> Pixels:
-    """Colour, and roughness: without it a blurred guess would choose only smooth paint."""
+    """Colour and roughness. On colour alone, a blurred guess would match only smooth paint."""
     features = cv2.cvtColor(sources.srgb, cv2.COLOR_RGB2RGBA)
     features[window.within(sources.frame)] = cv2.cvtColor(
         cv2.convertScaleAbs(guess), cv2.COLOR_RGB2RGBA

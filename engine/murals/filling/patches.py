@@ -146,7 +146,7 @@ def vote(
 ) -> None:
     """Set `values` at `places`, flat indices into rows of `width`, to their patches' vote."""
     rows, columns = errors.shape
-    say = 1 / (errors + np.float32(10)) ** 3
+    influence = 1 / (errors + np.float32(10)) ** 3
     sums = np.empty(values.shape[1], np.float32)
     for n in range(len(places)):
         y, x = divmod(places[n], width)
@@ -157,7 +157,9 @@ def vote(
                 dy, dx = offsets[i, j, 0], offsets[i, j, 1]
                 from_y, from_x = corner[0] + y + dy, corner[1] + x + dx
                 if (dy != 0 or dx != 0) and not unfit[from_y, from_x]:
-                    weight = say[i, j] * TAPER[y - i * STEP + REACH] * TAPER[x - j * STEP + REACH]
+                    weight = (
+                        influence[i, j] * TAPER[y - i * STEP + REACH] * TAPER[x - j * STEP + REACH]
+                    )
                     total += weight
                     for channel in range(len(sums)):
                         sums[channel] += weight * np.float32(source[from_y, from_x, channel])

@@ -35,6 +35,8 @@ class Draft(NamedTuple):
 
 
 class Blended(NamedTuple):
+    """One tile's fill, feathered from the drafts that overlap it."""
+
     filled: FilledTile | None
     reach: Rect
 

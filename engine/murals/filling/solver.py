@@ -29,6 +29,8 @@ COARSE_MEGABYTES = 180  # 48 whole tiles
 
 
 class Solution(NamedTuple):
+    """A filled window, and the matches that a finer level can start from."""
+
     window: Rect
     picture: Pixels  # float32 sRGB
     offsets: Offsets
@@ -36,6 +38,8 @@ class Solution(NamedTuple):
 
 
 class MatchedPaint(NamedTuple):
+    """The paint that a window borrows from, and which of it goes where."""
+
     sources: SurveyedArea
     matches: Matches
 
@@ -53,6 +57,8 @@ class Layers(NamedTuple):
 
 
 class Solver:
+    """Fills windows of a survey, and keeps the coarser levels that they share."""
+
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self._coarse: Cache[tuple[int, Rect], Solution] = survey.work.cache(COARSE_MEGABYTES)
@@ -83,6 +89,7 @@ class Solver:
         return Solution(window, picture, offsets, reach), matched
 
     def layers(self, level: int, core: Rect) -> Layers:
+        """The structure and the borrowed paint for a window round `core`, not yet blended."""
         survey, painter, bounds = self.survey, self.survey.painter, self.survey.bounds(level)
         shallow = painter.model.size.context
         window = core.grown(shallow).snapped(STRIDE) & bounds

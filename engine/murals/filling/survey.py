@@ -25,6 +25,8 @@ MARGIN = 1
 
 
 class SurveyedArea(NamedTuple):
+    """A rectangle of the wall at one level, and which of its pixels can be used."""
+
     own: Pixels  # the file's own values
     srgb: Pixels
     bare: Mask  # no paint at all; black in both pictures
@@ -33,16 +35,21 @@ class SurveyedArea(NamedTuple):
 
 
 class Block(NamedTuple):
+    """The unit in which the survey is made and cached."""
+
     view: SurveyedArea
     reach: Rect
 
 
 class Survey:
+    """Reads the wall under the current marks, and has the painter's scout look it over."""
+
     def __init__(self, wall: Wall, painter: Painter) -> None:
         self.wall, self.painter, self.work = wall, painter, MarkedWork()
         self._blocks: Cache[tuple[int, Rect], Block] = self.work.cache(BLOCK_MEGABYTES)
 
     def bounds(self, level: int) -> Rect:
+        """The wall's, at that level."""
         return self.wall.bounds.reduced(2**level)
 
     def reach(self, level: int, rect: Rect) -> Rect:
@@ -51,6 +58,7 @@ class Survey:
         return seen.enlarged(2**level)
 
     def read(self, level: int, rect: Rect) -> SurveyedArea:
+        """Any rectangle, put together from blocks."""
         colour = self.wall.colour
         view = SurveyedArea(
             np.zeros((*rect.shape, colour.channels), colour.dtype),

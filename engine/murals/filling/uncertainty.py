@@ -19,6 +19,6 @@ def uncertainty(fill: Fill, rect: Rect) -> Pixels:
     contrast = np.abs(srgb - blur(srgb, 3)).mean(axis=2, keepdims=True)
     around = interpolate(blur_within(contrast, ~hole, 2), hole)
     depth = depth_in(hole).clip(0, DEEPEST)
-    # Deep in a loss the rim says little, and the paint could have been anything.
+    # Depth adds a term of its own: far from the rim, calm surroundings do not predict calm paint.
     busyness = (blur(contrast, 1.5) + around)[..., 0] / 2 + depth / 8
     return np.asarray(busyness * depth**0.4)[rect.within(frame)]

@@ -56,11 +56,11 @@ def _snapped(wall: Wall, path: Pixels, reach: int) -> tuple[Rect, Mask]:
     for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         ridge = cv2.morphologyEx(grey, polarity, widest)
         along = np.sqrt(cv2.remap(ridge, strip, None, cv2.INTER_LINEAR))
-        worth = along * (1 - 0.25 * (offsets / reach) ** 2)
-        steps = np.arange(len(path)), _best_route(worth / (worth.max() + 1e-6))
-        candidates.append((worth[steps].mean(), ridge, strip[steps]))
-    worth, ridge, line = max(candidates, key=lambda candidate: candidate[0])
-    if worth**2 < FAINTEST:
+        score = along * (1 - 0.25 * (offsets / reach) ** 2)
+        steps = np.arange(len(path)), _best_route(score / (score.max() + 1e-6))
+        candidates.append((score[steps].mean(), ridge, strip[steps]))
+    score, ridge, line = max(candidates, key=lambda candidate: candidate[0])
+    if score**2 < FAINTEST:
         return frame, np.zeros(frame.shape, np.bool_)
     centre = np.zeros(frame.shape, np.uint8)
     cv2.polylines(centre, [line.round().astype(np.int32)], False, 1)
@@ -73,13 +73,13 @@ def _snapped(wall: Wall, path: Pixels, reach: int) -> tuple[Rect, Mask]:
     return frame, dilate(np.isin(labels, labels[spine]) & (labels > 0), 1)
 
 
-def _best_route(worth: Pixels) -> Pixels:
-    """One column for each row, with the most worth in all (Viterbi)."""
-    columns = np.arange(worth.shape[1])
+def _best_route(score: Pixels) -> Pixels:
+    """One column for each row, with the highest total score (Viterbi)."""
+    columns = np.arange(score.shape[1])
     moves = np.abs(columns[:, None] - columns)
     costs = np.where(moves <= SWERVE, BENDING * moves, np.inf)
-    total, origins = worth[0], []
-    for row in worth[1:]:
+    total, origins = score[0], []
+    for row in score[1:]:
         options = total - costs
         origins.append(options.argmax(axis=1))
         total = row + options.max(axis=1)

@@ -37,6 +37,7 @@ class DamageLikelihood:
         self._tiles: dict[Rect, tuple[int, int]] = {}
 
     def proposal(self, sensitivity: float, progress: Progress = unwatched) -> Bitmap:
+        """The likely damage. A higher `sensitivity`, from 0 to 1, marks more."""
         least = 255 * (1 - valid_sensitivity(sensitivity)) * 0.94 + 5
         return self.where(lambda rect: self.read(rect) > least, progress)
 
@@ -55,6 +56,7 @@ class DamageLikelihood:
         return Bitmap.collect(bounds, read)
 
     def read(self, rect: Rect) -> Pixels:
+        """The chances in `rect`."""
         chances = np.zeros(rect.shape, np.uint8)
         for tile in rect.tiles():
             if tile not in self._tiles:
@@ -85,6 +87,7 @@ class DamageLikelihood:
 
 
 def valid_sensitivity(sensitivity: float) -> float:
+    """Return it, unless it is out of range."""
     if not 0 <= sensitivity <= 1:
         raise InputError("The sensitivity must be between 0 and 1.")
     return sensitivity
