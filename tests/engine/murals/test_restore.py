@@ -148,7 +148,12 @@ def test_only_what_changed_is_restored_again(frieze):
         (np.zeros((9, 9, 3), np.uint8), np.eye(8, dtype=bool), "swift", "shape"),
         (np.zeros((9, 9, 3), np.uint8), np.arange(81).reshape(9, 9), "swift", "bool"),
         (np.zeros((99, 99, 3), np.uint8), np.ones((99, 99), bool), "swift", "no intact paint"),
-        (np.zeros((9, 9, 3), np.uint8), np.eye(9, dtype=bool), "lama", "swift, patch, telea"),
+        (
+            np.zeros((9, 9, 3), np.uint8),
+            np.eye(9, dtype=bool),
+            "unheard-of",
+            "swift, swift-best, dunhuang, patch, telea, lama",
+        ),
         (np.zeros((9, 9, 3), np.uint8), np.eye(9, dtype=bool), __file__, "not a weights file"),
     ],
 )
