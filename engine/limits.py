@@ -1,4 +1,4 @@
-"""How much input is taken. A hosted studio lowers the limits for its whole process."""
+"""How much input is taken. Whatever reads a stranger's input is passed `HOSTED`."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ MAX_COORDINATE = 1e7  # px
 
 @dataclass(frozen=True)
 class Limits:
+    """The largest input of each kind."""
+
     pixels: int = 4_000 * MB
     upload_bytes: int = 72 * GB
     project_bytes: int = 72 * GB  # unpacked
@@ -19,6 +21,7 @@ class Limits:
     capped_decoders: bool = False  # whether a decoder's memory is held to DECODER_BYTES
 
 
+LOCAL = Limits()
 HOSTED = Limits(
     pixels=50 * MB,
     upload_bytes=320 * MB,
@@ -27,4 +30,3 @@ HOSTED = Limits(
     stroke_points=5_000,
     capped_decoders=True,
 )
-current = Limits()

@@ -1,19 +1,25 @@
 """Restored pixels, laid sparsely over a wall."""
 
+import copy
 import tempfile
 import threading
 import weakref
-from collections.abc import Mapping
+import zlib
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.imaging.arrays import Picture
+from engine.imaging.origins import Origin, Origins
 from engine.imaging.outlines import pack, unpack
 from engine.imaging.pipelines import crop
 from engine.imaging.provenance import Provenance
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
+
+TILE_BYTES = 1024  # allowed for what a filled tile keeps in memory; its pixels are on the disk
 
 
 class ScratchStore:
@@ -35,15 +41,43 @@ class ScratchStore:
 
 
 class FilledTile:
-    """The values of the filled pixels in one tile, N×channels, in the file's own depth.
+    """The values of the filled pixels in one tile, N×channels, and their origins.
 
-    Without alpha among them, they are new paint, which covers a hole in the wall's alpha.
+    They have the file's own depth. Without alpha among them, they are new paint, which covers a
+    hole in the wall's alpha.
     """
 
-    def __init__(self, store: ScratchStore, mask: Mask, values: Pixels) -> None:
+    nbytes = TILE_BYTES
+
+    def __init__(
+        self, store: ScratchStore, mask: Mask, values: Pixels, origins: Origins | None = None
+    ) -> None:
         self._store, self._shape, self._dtype = store, (mask.shape[0], mask.shape[1]), values.dtype
         self._mask, self._values = store.put(pack(mask)), store.put(values.tobytes())
         self.area = len(values)
+        self.areas = Counter({Origin(): self.area})  # by origin
+        self._labels: tuple[int, int] | None = None  # stored only where origins differ
+        if origins:
+            self._keep(origins)
+
+    def with_origins(self, origins: Origins) -> "FilledTile":
+        """The same pixels, which are not stored again, with other origins."""
+        tile = copy.copy(self)
+        tile._keep(origins)
+        return tile
+
+    def _keep(self, origins: Origins) -> None:
+        self.areas, self._labels = origins.areas(), None
+        if len(self.areas) > 1:
+            self._labels = self._store.put(zlib.compress(origins.labels.tobytes(), 1))
+
+    @property
+    def origins(self) -> Origins:
+        """What made each of `values`."""
+        if self._labels is None:
+            return Origins(list(self.areas), np.zeros(self.area, np.uint32))
+        labels = np.frombuffer(zlib.decompress(self._store.get(self._labels)), np.uint32)
+        return Origins(list(self.areas), labels)
 
     @property
     def mask(self) -> Mask:
@@ -56,6 +90,8 @@ class FilledTile:
 
 @dataclass(frozen=True, eq=False)
 class Fill:
+    """A wall, and the tiles in which some of its pixels are replaced."""
+
     wall: Wall
     tiles: Mapping[Rect, FilledTile]  # by grid tile, cut to the wall's bounds
     provenance: Provenance | None = None
@@ -63,6 +99,19 @@ class Fill:
     @property
     def area(self) -> int:
         return sum(tile.area for tile in self.tiles.values())
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds, for caches."""
+        return TILE_BYTES * (1 + len(self.tiles))
+
+    @property
+    def origins(self) -> Counter[Origin]:
+        """How many of its pixels have each origin."""
+        areas: Counter[Origin] = Counter()
+        for tile in self.tiles.values():
+            areas.update(tile.areas)
+        return areas
 
     def near(self, rect: Rect) -> dict[Rect, FilledTile]:
         frames = (tile & self.wall.bounds for tile in rect.tiles())
@@ -104,4 +153,13 @@ class Fill:
         mask = np.zeros(rect.shape, np.bool_)
         for frame, tile in self.near(rect).items():
             paste(tile.mask, frame, mask, rect)
+        return mask
+
+    def where(self, test: Callable[[Origin], object], rect: Rect) -> Mask:
+        """The pixels that are not original, and whose origins pass `test`."""
+        mask = np.zeros(rect.shape, np.bool_)
+        for frame, tile in self.near(rect).items():
+            found = np.zeros(frame.shape, np.bool_)
+            found[tile.mask] = tile.origins.where(test)
+            paste(found, frame, mask, rect)
         return mask

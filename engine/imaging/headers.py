@@ -7,12 +7,12 @@ from typing import Any
 
 import pyvips
 
-from engine import limits
 from engine.errors import InputError
 from engine.imaging.encodings import PAINT_CHANNELS, PEAKS, Encoding
 from engine.imaging.kinds import Kind
 from engine.imaging.metadata.tags import Photometric
 from engine.imaging.rects import Rect
+from engine.limits import DECODER_BYTES, MB, Limits
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ class Header:
         return ".png" if fits_png and self.kind != Kind.TIFF else ".tif"
 
 
-def libvips_header(path: Path, kind: Kind) -> Header:
+def libvips_header(path: Path, kind: Kind, limits: Limits) -> Header:
     """By the loader's name, so that no other format's parser ever sees the file."""
     options: dict[str, Any] = {"access": "sequential", "fail_on": "error"}
     if kind != Kind.WEBP:
-        options["unlimited"] = not limits.current.capped_decoders
+        options["unlimited"] = not limits.capped_decoders
     # A source, because libvips reads options from the brackets in a file name.
     source = pyvips.Source.new_from_file(str(path))
     image = getattr(pyvips.Image, f"{kind.lower()}load_source")(source, **options)
@@ -64,5 +64,5 @@ def unknown_samples(path: Path) -> InputError:
 def past_the_cap(path: Path) -> InputError:
     return InputError(
         f"{path.name} needs more than this studio's limit of "
-        f"{limits.DECODER_BYTES // limits.MB} MB to decode; save it in tiles, without layers."
+        f"{DECODER_BYTES // MB} MB to decode; save it in tiles, without layers."
     )

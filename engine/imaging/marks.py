@@ -1,7 +1,7 @@
 """What the user drew or imported, in layers, rasterised by rectangle."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -58,25 +58,31 @@ def _common_start(first: Sequence[object], second: Sequence[object]) -> int:
 
 @dataclass(frozen=True)
 class Marks:
+    """All the marks on one wall, in the order of their making, and the steers beside them."""
+
     steps: tuple[Mark | Growth, ...] = ()
     restored: frozenset[str] = frozenset({DAMAGE})  # other classes are only recorded
     guides: tuple[Guide, ...] = ()
     sources: tuple[Source, ...] = ()
-    recolourings: tuple[Recolouring, ...] = ()
+    recolourings: tuple[Recolouring[Outline], ...] = ()
+    trusted: frozenset[str] = frozenset()  # layers in which marked damage counts as paint
 
     def damage(self, rect: Rect) -> Mask:
         """Pixels whose own values must not be used."""
-        return self.read(rect, self.restored)
+        marked = self.read(rect, self.restored)
+        return marked & ~self.read(rect, self.trusted) if self.trusted else marked
 
     def to_fill(self, rect: Rect) -> Mask:
-        return self.damage(rect) & ~self.read(rect, (LOCKED, REVERTED))
+        """The damage that is neither locked nor reverted."""
+        return self.read(rect, self.restored) & ~self.read(rect, (LOCKED, REVERTED))
 
-    def recoloured(self, rect: Rect) -> Mask:
-        areas = [
-            np.zeros(rect.shape, np.bool_),
-            *(each.area.read(rect) for each in self.recolourings),
-        ]
-        return np.logical_or.reduce(areas) & ~self.read(rect, [LOCKED])
+    def reverted(self, rect: Rect) -> Mask:
+        """The damage that is to show the original."""
+        return self.read(rect, [REVERTED]) & self.damage(rect)
+
+    def as_mask(self) -> "Marks":
+        """These marks as a mask file of `to_fill` gives them: all that is not filled is paint."""
+        return replace(self, trusted=self.layers & {LOCKED, REVERTED})
 
     def read(self, rect: Rect, layers: Iterable[str]) -> Mask:
         """The union of `layers`."""

@@ -18,14 +18,17 @@ from engine.imaging.outlines import Bitmap
 from engine.imaging.pipelines import crop, histogram
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
+from engine.limits import LOCAL, Limits
 
 LIKELY_INVERTED = 0.5  # share of the picture
 WIDE_GROUND = 0.1  # share of the picture; so much opaque black is no brush stroke
 
 
-def read_mask(path: Path, bounds: Rect, invert: bool = False, insist: bool = False) -> Bitmap:
+def read_mask(
+    path: Path, bounds: Rect, invert: bool = False, insist: bool = False, limits: Limits = LOCAL
+) -> Bitmap:
     """The damage in a mask file: what is light on dark, or what is drawn on a transparent layer."""
-    marked = _marked(Wall.open(path, bounds), path, invert)
+    marked = _marked(Wall.open(path, bounds, limits=limits), path, invert)
     if kind_of(path) != Kind.JPEG and Omission.PAGES in metadata_of(path).lost:
         raise InputError(f"{path.name} has several pages or frames; merge them into one mask.")
     damage = Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)

@@ -78,7 +78,7 @@ def unpack(packed: bytes, shape: tuple[int, int]) -> Mask:
     return np.unpackbits(bits, count=count).reshape(shape).view(np.bool_)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bitmap:
     """A mask of any size, kept as the compressed tiles that have something in them."""
 

@@ -16,18 +16,24 @@ BLANK = f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{RDF}"/></x:xm
 
 
 class Method(NamedTuple):
+    """A model, named as exactly as is needed to run it again."""
+
     model: str
     weights: str | None  # the SHA-256 of a network's file
+    blender: str | None = None  # and of the texture stage's
+    precision: str | None = None  # of the networks' arithmetic
 
 
 @dataclass(frozen=True)
 class Provenance:
+    """What a picture's XMP says of how it was made."""
+
     methods: tuple[Method, ...]
     finishes: tuple[str, ...]
     treatments: tuple[str, ...] = ()  # what else was done, such as recolouring
 
     def added_to(self, xmp: bytes) -> bytes:
-        """Raises ValueError if `xmp` is there but is not XMP."""
+        """`xmp` with this record in it. Raises ValueError if it is there but is not XMP."""
         try:
             document = minidom.parseString(xmp.rstrip(b"\0") or BLANK)
         except ExpatError as error:
@@ -51,6 +57,8 @@ class Provenance:
         lists: dict[str, Iterable[str | None]] = {
             "Model": models,
             "Weights": weights,
+            "Blender": [method.blender for method in self.methods],
+            "Precision": [method.precision for method in self.methods],
             "Version": [__version__],
             "Finish": self.finishes,
             "Treatment": self.treatments,

@@ -10,7 +10,6 @@ import numpy as np
 import pyvips
 from PIL.BmpImagePlugin import BmpImageFile
 
-from engine import limits
 from engine.errors import InputError
 from engine.imaging import pipelines
 from engine.imaging.encodings import Encoding, widened
@@ -20,13 +19,14 @@ from engine.imaging.metadata import bmp, jpeg2000, png
 from engine.imaging.metadata.png_colour import implied_profile
 from engine.imaging.profiles import channels_of, profile_of, with_profile
 from engine.imaging.tiffs import tiff_header
+from engine.limits import LOCAL, MB, Limits
 from engine.scratch import temporary_prefix
 
 JPEG2000_CHANNELS = {12: 4, 16: 3, 17: 1, 18: 3}  # by colour space: CMYK, sRGB, grey and sYCC
 BMP_MODES = {"1": "L", "L": "L", "RGBA": "RGBA"}  # the others become RGB
 
 
-def header(path: Path, previews: bool = False) -> Header:
+def header(path: Path, previews: bool = False, limits: Limits = LOCAL) -> Header:
     """The picture, not yet decoded. Whatever can be refused from its header alone is.
 
     `previews` lets a TIFF's thumbnail pass for its picture, since a stored project may be of one.
@@ -35,26 +35,24 @@ def header(path: Path, previews: bool = False) -> Header:
     with _explaining(path):
         match kind:
             case Kind.TIFF:
-                found = tiff_header(path, previews)
+                found = tiff_header(path, previews, limits)
             case Kind.PNG:
-                found = _png_header(path)
+                found = _png_header(path, limits)
             case Kind.JPEG2000:
                 found = _jpeg2000_header(path)
             case Kind.BMP:
                 found = _bmp_header(path)
             case _:
-                found = libvips_header(path, kind)
+                found = libvips_header(path, kind, limits)
         if min(found.width, found.height) < 1:
             raise ValueError("no pixels")
-    check_size(path.name, found.width, found.height)
+    check_size(path.name, found.width, found.height, limits)
     return found
 
 
-def check_size(name: str, width: int, height: int) -> None:
-    if width * height > limits.current.pixels:
-        raise InputError(
-            f"{name} is larger than the limit of {limits.current.pixels // limits.MB:,} MP."
-        )
+def check_size(name: str, width: int, height: int, limits: Limits) -> None:
+    if width * height > limits.pixels:
+        raise InputError(f"{name} is larger than the limit of {limits.pixels // MB:,} MP.")
 
 
 def decode(path: Path, found: Header) -> pyvips.Image:
@@ -83,8 +81,8 @@ def _explaining(path: Path) -> Iterator[None]:
         raise InputError(f"{path.name} is truncated or corrupt.") from error
 
 
-def _png_header(path: Path) -> Header:
-    found = libvips_header(path, Kind.PNG)
+def _png_header(path: Path, limits: Limits) -> Header:
+    found = libvips_header(path, Kind.PNG, limits)
     image = found.samples()
     with path.open("rb") as file:
         profile = profile_of(image) or implied_profile(png.chunks(file, b"IDAT"), image.bands < 3)

@@ -1,18 +1,22 @@
-"""What an expert adds to the marks: guide lines, source areas and recolourings."""
+"""What an expert adds to the marks: guide lines, source areas and recolourings.
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+Python, the commands and the journal all use these classes. `kind` tells them apart in JSON.
+"""
+
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import limits
 from engine.arguments import check
 from engine.errors import InputError
 from engine.imaging.arrays import array_of
-from engine.imaging.outlines import MAX_RADIUS, Outline, Point
+from engine.imaging.outlines import MAX_RADIUS, Lasso, Outline, Point
+from engine.limits import LOCAL, MAX_COORDINATE
 
 Mirror = Literal["none", "left-right", "top-bottom"]
+Shape = TypeVar("Shape", bound=Outline, covariant=True)
 
 
 def points_of(name: str, values: ArrayLike) -> tuple[Point, ...]:
@@ -20,10 +24,10 @@ def points_of(name: str, values: ArrayLike) -> tuple[Point, ...]:
     points = array_of(name, values).astype(np.float64)
     if points.shape[1:] != (2,) or not points.size or not np.isfinite(points).all():
         raise InputError("A point is an x and a y, in pixels.")
-    if len(points) > limits.current.stroke_points:
-        raise InputError(f"A line has at most {limits.current.stroke_points:,} points.")
-    if np.abs(points).max() > limits.MAX_COORDINATE:
-        raise InputError(f"A point lies at most {limits.MAX_COORDINATE:,.0f} px from the corner.")
+    if len(points) > LOCAL.stroke_points:
+        raise InputError(f"A line has at most {LOCAL.stroke_points:,} points.")
+    if np.abs(points).max() > MAX_COORDINATE:
+        raise InputError(f"A point lies at most {MAX_COORDINATE:,.0f} px from the corner.")
     return tuple((x, y) for x, y in points.tolist())
 
 
@@ -34,6 +38,7 @@ class Guide:
     points: tuple[Point, ...]
     colour: tuple[int, int, int]  # sRGB
     radius: float = 1.5
+    kind: Literal["guide"] = field(default="guide", kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "points", points_of("points", self.points))
@@ -51,6 +56,7 @@ class Source:
     loss: Point
     paint: Point
     mirror: Mirror = "none"
+    kind: Literal["source"] = field(default="source", kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         for name in ("loss", "paint"):
@@ -59,7 +65,18 @@ class Source:
             raise InputError(f"A source's mirror is one of {', '.join(get_args(Mirror))}.")
 
 
-@dataclass(frozen=True, eq=False)
-class Recolouring:
-    area: Outline
-    sample: Outline  # sound paint, like what the area once was
+@dataclass(frozen=True)
+class Recolouring(Generic[Shape]):
+    """The faded or sooty paint in `area` is to be brought toward that in `sample`."""
+
+    area: Shape
+    sample: Shape  # sound paint, like what the area once was
+    kind: Literal["recolour"] = field(default="recolour", kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        for outline in (self.area, self.sample):
+            if isinstance(outline, Lasso):
+                points_of("points", outline.points)
+
+
+Steer = Guide | Source | Recolouring[Lasso]

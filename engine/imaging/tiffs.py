@@ -13,7 +13,6 @@ import numpy as np
 import pyvips
 import tifffile
 
-from engine import limits
 from engine.errors import InputError
 from engine.imaging.encodings import Encoding, widened
 from engine.imaging.headers import Header, libvips_header, past_the_cap, unknown_samples
@@ -22,6 +21,7 @@ from engine.imaging.metadata.directories import Directory, Entry
 from engine.imaging.metadata.tags import Extra, Photometric, Tag
 from engine.imaging.metadata.tiff import REDUCED, pages
 from engine.imaging.profiles import with_profile
+from engine.limits import DECODER_BYTES, Limits
 
 CHANNELS = {0: 1, 1: 1, 2: 3, 3: 3, 5: 4, 6: 3, 8: 3, 9: 3}  # of paint, by photometric
 DIRECT = (Photometric.GREY, Photometric.RGB, Photometric.CMYK, Photometric.YCBCR)
@@ -34,7 +34,7 @@ LIBVIPS_COMPRESSIONS = (1, 2, 3, 4, 5, 6, JPEG, 8, 32773, 32946)  # fax, LZW, de
 SEPARATE_PLANES, UNSIGNED = 2, 1
 
 
-def tiff_header(path: Path, previews: bool) -> Header:
+def tiff_header(path: Path, previews: bool, limits: Limits) -> Header:
     with path.open("rb") as file:
         if not previews and RAW_SIGNATURE.match(file.read(12)):
             raise raw_file(path)
@@ -47,7 +47,7 @@ def tiff_header(path: Path, previews: bool) -> Header:
         raise unknown_samples(path)
     nodata = _nodata(first) if photometric in DIRECT and bits[0] in (8, 16) else None
     if _suits_libvips(first, photometric, bits[0]):
-        found = libvips_header(path, Kind.TIFF)
+        found = libvips_header(path, Kind.TIFF, limits)
         extras = _extras(first, len(found.encoding.extras))
         return replace(found, encoding=replace(found.encoding, extras=extras), nodata=nodata)
     compression, samples = first.number(Tag.COMPRESSION, 1), first.number(Tag.SAMPLES, 1)
@@ -70,7 +70,7 @@ def tiff_header(path: Path, previews: bool) -> Header:
         first.number(Tag.WIDTH),
         first.number(Tag.HEIGHT),
         Encoding(photometric, _extras(first, extra)),
-        partial(_samples, path, first.entries.get(Tag.PROFILE, Entry(0, b"")).data),
+        partial(_samples, path, first.entries.get(Tag.PROFILE, Entry(0, b"")).data, limits),
         first.number(Tag.ORIENTATION, 1),
         nodata,
     )
@@ -111,14 +111,11 @@ def _extras(page: Directory, count: int) -> tuple[int, ...]:
     return (*page.numbers(Tag.EXTRA_SAMPLES, (Extra.ALPHA,)), *[Extra.SPARE] * count)[:count]
 
 
-def _samples(path: Path, profile: bytes) -> pyvips.Image:
+def _samples(path: Path, profile: bytes, limits: Limits) -> pyvips.Image:
     with tifffile.TiffFile(path) as tiff, tempfile.TemporaryFile() as scratch:
         page = tiff.pages.first
         dtype = np.dtype(page.dtype)
-        if (
-            limits.current.capped_decoders
-            and prod(page.chunks) * dtype.itemsize > limits.DECODER_BYTES
-        ):
+        if limits.capped_decoders and prod(page.chunks) * dtype.itemsize > DECODER_BYTES:
             raise past_the_cap(path)
         if max(np.add(page.dataoffsets, page.databytecounts)) > tiff.filehandle.size:
             raise ValueError("cut short")

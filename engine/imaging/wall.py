@@ -18,6 +18,7 @@ from engine.imaging.profiles import channels_of, profile_of, with_profile
 from engine.imaging.raster import rounded
 from engine.imaging.reading import check_size, decode, header
 from engine.imaging.rects import Mask, Pixels, Rect
+from engine.limits import LOCAL, Limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +32,11 @@ class Wall:
     nodata: int | None = None  # in every channel of the paint, where an orthophoto has none
 
     @staticmethod
-    def open(path: Path, bounds: Rect | None = None, previews: bool = False) -> "Wall":
+    def open(
+        path: Path, bounds: Rect | None = None, previews: bool = False, limits: Limits = LOCAL
+    ) -> "Wall":
         """If it does not have the `bounds` that it must, it is refused before it is unpacked."""
-        found = header(path, previews)
+        found = header(path, previews, limits)
         if bounds:
             check_bounds(path.name, found.bounds, bounds)
         stored, encoding = decode(path, found), found.encoding
@@ -41,11 +44,11 @@ class Wall:
         return Wall(image, encoding, path, None if encoding.is_plain else stored, found.nodata)
 
     @staticmethod
-    def from_array(image: Picture) -> "Wall":
+    def from_array(image: Picture, limits: Limits = LOCAL) -> "Wall":
         """Grey or RGB, with or without alpha. A Pillow image may be CMYK, or have a profile."""
         pixels = np.atleast_3d(pixels_of("image", image))
         height, width, bands = pixels.shape
-        check_size("The picture", width, height)
+        check_size("The picture", width, height, limits)
         channels, profile = 1 if bands < 3 else 3, None
         if isinstance(image, Image.Image):
             channels = 4 if image.mode == "CMYK" else channels

@@ -1,6 +1,7 @@
 """Source areas: a loss takes the paint that the user points to, aligned and matched in tone."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 import cv2
@@ -15,6 +16,7 @@ from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.regions import region_at
 from engine.imaging.steering import Source
 from engine.murals.smoothing import interpolate
+from engine.murals.staleness import inputs_within
 
 REACH = 1024  # px from the point in the loss; beyond it the model's fill stays
 RIM = 2  # px round the marks that may still be pale
@@ -28,15 +30,16 @@ class Grafter:
 
     def __init__(self) -> None:
         self._store = ScratchStore()
-        self._grafts: Cache[Hashable, dict[Rect, FilledTile]] = Cache(items=256)
+        self._grafts: Cache[Hashable, dict[Rect, FilledTile]] = Cache(megabytes=8)
 
     def graft(self, fill: Fill, marks: Marks) -> Fill:
+        """`fill`, with each source area's paint copied into its loss."""
         for source in marks.sources:
             near = [
                 bounds_of([p], REACH + WIDEST_RING + FARTHEST_SHIFT)
                 for p in (source.loss, source.paint)
             ]
-            key = source, marks.restored, *((marks.near(r), *fill.near(r).values()) for r in near)
+            key = source, marks.guides, inputs_within(fill, marks, *near)
             tiles = self._grafts.get(key, partial(self._grafted, fill, marks, source))
             fill = Fill(fill.wall, {**fill.tiles, **tiles})
         return fill
@@ -61,7 +64,10 @@ class Grafter:
         for tile, filled in fill.near(frame).items():
             pixels = fill.read(tile)[..., :channels]
             paste(grafted, frame, pixels, tile)
-            tiles[tile] = FilledTile(self._store, filled.mask, pixels[filled.mask])
+            copied = np.zeros(tile.shape, np.bool_)
+            paste(loss & there, frame, copied, tile)
+            origins = filled.origins.changed(partial(replace, source=source), copied[filled.mask])
+            tiles[tile] = FilledTile(self._store, filled.mask, pixels[filled.mask], origins)
         return tiles
 
 

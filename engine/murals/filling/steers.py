@@ -1,7 +1,6 @@
 """Whether a guide line or a source area has a loss to act on."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from engine.errors import InputError
 from engine.imaging.marks import ACCEPTED, Marks
@@ -24,6 +23,7 @@ def _reaches(marks: Marks, steer: Guide | Source, bounds: Rect, but: Iterable[st
 
 
 def check_steer(marks: Marks, steer: Guide | Source, bounds: Rect) -> None:
+    """Refuse a steer that would have no effect."""
     if _reaches(marks, steer, bounds, but=[ACCEPTED]):
         return
     if _reaches(marks, steer, bounds):
@@ -31,12 +31,3 @@ def check_steer(marks: Marks, steer: Guide | Source, bounds: Rect) -> None:
     if isinstance(steer, Guide):
         raise InputError("A guide line must cross a marked loss.")
     raise InputError("A source leads from inside a marked loss to paint in the picture.")
-
-
-def without_idle_steers(marks: Marks, bounds: Rect) -> Marks:
-    """For the record, which must not name a steer whose loss has been erased."""
-    return replace(
-        marks,
-        guides=tuple(each for each in marks.guides if _reaches(marks, each, bounds)),
-        sources=tuple(each for each in marks.sources if _reaches(marks, each, bounds)),
-    )

@@ -1,6 +1,7 @@
 """Finishes, which keep a fill distinguishable from the original paint."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.finishing.finish_names import FINISHES, Finish, finish_layer
 from engine.murals.finishing.tones import Tones, labels_of
 from engine.murals.finishing.tratteggio import hatch, spacing_for
+from engine.murals.staleness import inputs_within
 from engine.progress import CORES, Progress, in_parallel
 
 UNDERTONE_BLUR = 8  # px
@@ -30,7 +32,7 @@ def undertone(srgb: Pixels, valid: Mask) -> Pixels:
     return quieter(0.7 * srgb + 0.3 * blur_within(srgb, valid, UNDERTONE_BLUR), 0.9, 0.09)
 
 
-def finish_masks(fill: Fill, marks: Marks, default: Finish, tile: Rect) -> dict[Finish, Mask]:
+def _finish_masks(fill: Fill, marks: Marks, default: Finish, tile: Rect) -> dict[Finish, Mask]:
     """The filled pixels of `tile` that take each finish."""
     filled = fill.tiles[tile].mask
     masks = {finish: filled & marks.read(tile, [finish_layer(finish)]) for finish in FINISHES}
@@ -39,7 +41,7 @@ def finish_masks(fill: Fill, marks: Marks, default: Finish, tile: Rect) -> dict[
 
 
 def finishes_in(marks: Marks, default: Finish) -> tuple[Finish, ...]:
-    """Those that may be in use."""
+    """The wall's finish, and any that was ever given to a single loss."""
     return tuple(f for f in FINISHES if f == default or finish_layer(f) in marks.layers)
 
 
@@ -48,7 +50,7 @@ class Finisher:
 
     def __init__(self) -> None:
         self._store, self._tones = ScratchStore(), Tones()
-        self._tiles: Cache[Hashable, FilledTile] = Cache(items=20_000)
+        self._tiles: Cache[Hashable, FilledTile] = Cache(megabytes=32)
 
     def finish(
         self,
@@ -66,14 +68,7 @@ class Finisher:
         def finished(tile: Rect) -> FilledTile:
             frame = tile.grown(max(round(6 * spacing), 4 * UNDERTONE_BLUR)) & fill.wall.bounds
             tone = tones.get(tile, np.zeros(0))
-            key = (
-                tile,
-                default,
-                spacing,
-                marks.near(frame),
-                tone.tobytes(),
-                *fill.near(frame).values(),
-            )
+            key = tile, default, spacing, tone.tobytes(), inputs_within(fill, marks, frame)
             make = partial(self._finished, fill, marks, default, spacing, tone, tile, frame)
             return self._tiles.get(key, make)
 
@@ -93,8 +88,9 @@ class Finisher:
         pixels = fill.read(frame)
         valid = (fill.mask(frame) | ~marks.damage(frame)) & ~fill.wall.transparent(pixels)
         srgb = colour.to_srgb(pixels).astype(np.float32)
-        values = pixels[index][..., : colour.channels]
-        for finish, mask in finish_masks(fill, marks, default, tile).items():
+        values, origins = pixels[index][..., : colour.channels], fill.tiles[tile].origins
+        for finish, mask in _finish_masks(fill, marks, default, tile).items():
+            origins = origins.changed(partial(replace, finish=finish), mask[filled])
             if finish == "neutral":
                 means = colour.to_srgb(rounded(tones[:, None], colour.dtype))[:, 0].astype(
                     np.float32
@@ -108,4 +104,4 @@ class Finisher:
                     else undertone(srgb, valid)
                 )
                 values[mask] = colour.shifted(values[mask], srgb[index][mask], look[index][mask])
-        return FilledTile(self._store, filled, values[filled])
+        return FilledTile(self._store, filled, values[filled], origins)

@@ -1,12 +1,13 @@
 """Faded or sooty paint, brought back toward a sample of sound paint.
 
-Both act like a veil: they lower the contrast and pull the colours toward pale or dark. So the cure
-is one gain and one offset, which keep the drawing, applied as strongly as the veil lies.
+Both act like a veil: they lower the contrast and pull the colours toward pale or dark. So the
+correction is one gain and one offset, which keep the drawing, applied as strongly as the veil lies.
 """
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,19 +16,21 @@ from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import LOCKED, Marks
+from engine.imaging.origins import Origin, Origins
 from engine.imaging.outlines import Outline
 from engine.imaging.pyramid import overview_of, top_level
 from engine.imaging.raster import blur_within, depth_in, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.steering import Recolouring
 from engine.murals.smoothing import interpolate
+from engine.murals.staleness import inputs_within
 
-STUDY_SIDE = 1024  # px; an area is studied at this size or less
+REDUCED_SIDE = 1024  # px; an area is measured at this size or less
 PALE, DARK = 0.9, 0.05  # what fading and soot lead to
 GAINS = 0.8, 4.0
 
 
-class Study(NamedTuple):
+class ReducedArea(NamedTuple):
     """An outline and the paint round it, reduced. Values run from 0 to 1."""
 
     frame: Rect
@@ -37,7 +40,9 @@ class Study(NamedTuple):
     outside: Mask
 
 
-class Cure(NamedTuple):
+class Correction(NamedTuple):
+    """What takes the area's mean colour and contrast to the sample's."""
+
     before: Pixels  # the mean colours
     after: Pixels
     gain: float
@@ -54,29 +59,31 @@ class Recolourer:
 
     def __init__(self) -> None:
         self._store = ScratchStore()
-        self._areas: Cache[Hashable, dict[Rect, FilledTile]] = Cache(items=64)
+        self._areas: Cache[Hashable, dict[Rect, FilledTile]] = Cache(megabytes=16)
 
     def recolour(self, fill: Fill, marks: Marks) -> Fill:
-        """A fill inside an area was made from faded paint, so it is recoloured too."""
+        """All but locked and reverted pixels. Fills were made from faded paint, so they count."""
         for each in marks.recolourings:
             near = [_frame(outline, fill.wall.bounds) for outline in (each.area, each.sample)]
-            key = each, marks.near(near[0]), *(tuple(fill.near(r).values()) for r in near)
+            key = each, inputs_within(fill, marks, *near)
             tiles = self._areas.get(key, partial(self._recoloured, fill, marks, each))
             fill = Fill(fill.wall, {**fill.tiles, **tiles})
         return fill
 
-    def _recoloured(self, fill: Fill, marks: Marks, each: Recolouring) -> dict[Rect, FilledTile]:
+    def _recoloured(
+        self, fill: Fill, marks: Marks, each: Recolouring[Outline]
+    ) -> dict[Rect, FilledTile]:
         colour, tiles = fill.wall.colour, {}
-        area, sample = _study(fill, each.area), _study(fill, each.sample)
-        depth = depth_in(area.inside).clip(0, STUDY_SIDE)
-        cure = _cure(
+        area, sample = _reduced(fill, each.area), _reduced(fill, each.sample)
+        depth = depth_in(area.inside).clip(0, REDUCED_SIDE)
+        correction = _correction(
             area.paint[depth >= 0.3 * depth.max()],
             sample.paint[sample.inside],
             colour.channels == 4,
         )
-        adjustments = cv2.split(_adjustments(area, depth, cure))
+        adjustments = cv2.split(_adjustments(area, depth, correction))
         for tile in (tile & fill.wall.bounds for tile in area.frame.tiles()):
-            mask = each.area.read(tile) & ~marks.read(tile, [LOCKED])
+            mask = each.area.read(tile) & ~marks.read(tile, [LOCKED]) & ~marks.reverted(tile)
             if mask.any():
                 pixels = fill.read(tile)  # with its alpha, which is to stay as it is
                 paint = pixels[..., : colour.channels]
@@ -84,16 +91,26 @@ class Recolourer:
                 local = np.dstack(
                     [resampled(plane, 1 / area.scale, place) for plane in adjustments]
                 )[mask]
-                change = local[:, :1] * cure.change(paint[mask] / colour.peak) + local[:, 1:]
+                change = local[:, :1] * correction.change(paint[mask] / colour.peak) + local[:, 1:]
                 paint[mask] = rounded(paint[mask] + change * colour.peak, colour.dtype)
-                mask |= fill.mask(tile)
-                tiles[tile] = FilledTile(self._store, mask, pixels[mask])
+                filled = fill.mask(tile)
+                altered = mask | filled
+                origins = Origins.uniform(Origin(), int(altered.sum()))
+                if tile in fill.tiles:
+                    origins = origins.replaced(filled[altered], fill.tiles[tile].origins)
+                origins = origins.changed(partial(_recoloured_by, each), mask[altered])
+                tiles[tile] = FilledTile(self._store, altered, pixels[altered], origins)
         return tiles
 
 
-def check_recolouring(each: Recolouring, fill: Fill) -> None:
+def _recoloured_by(recolouring: Recolouring[Any], origin: Origin) -> Origin:
+    return replace(origin, recolourings=(*origin.recolourings, recolouring))
+
+
+def check_recolouring(each: Recolouring[Outline], fill: Fill) -> None:
+    """Refuse an area or a sample that covers too little paint."""
     for outline in (each.area, each.sample):
-        _study(fill, outline)
+        _reduced(fill, outline)
 
 
 def _frame(outline: Outline, bounds: Rect) -> Rect:
@@ -101,7 +118,7 @@ def _frame(outline: Outline, bounds: Rect) -> Rect:
     return extent.grown(8 + max(extent.shape) // 100) & bounds
 
 
-def _study(fill: Fill, outline: Outline) -> Study:
+def _reduced(fill: Fill, outline: Outline) -> ReducedArea:
     wall, frame = fill.wall, _frame(outline, fill.wall.bounds)
 
     def read(rect: Rect) -> Pixels:
@@ -111,16 +128,16 @@ def _study(fill: Fill, outline: Outline) -> Study:
         return np.dstack([paint, marked & painted, ~marked & painted])
 
     if not frame.empty:
-        reduced = overview_of(read, frame, STUDY_SIDE)
+        reduced = overview_of(read, frame, REDUCED_SIDE)
         inside, outside = reduced[..., -2] > 0.9, reduced[..., -1] > 0.9
         if inside.sum() >= 16:
-            return Study(
-                frame, 2 ** top_level(frame, STUDY_SIDE), reduced[..., :-2], inside, outside
+            return ReducedArea(
+                frame, 2 ** top_level(frame, REDUCED_SIDE), reduced[..., :-2], inside, outside
             )
     raise InputError("The area to recolour and the sample must each cover some of the paint.")
 
 
-def _cure(veiled: Pixels, sound: Pixels, inks: bool) -> Cure:
+def _correction(veiled: Pixels, sound: Pixels, inks: bool) -> Correction:
     """Two clues to the gain: the contrast that is lost, and how far the tone has moved."""
     tones = [1 - each.mean() if inks else each.mean() for each in (veiled, sound)]
     veil = PALE if tones[0] > tones[1] else DARK
@@ -132,7 +149,7 @@ def _cure(veiled: Pixels, sound: Pixels, inks: bool) -> Cure:
         return float(np.clip(min(np.sqrt(by_contrast * by_tone), 1.25 * by_tone), *GAINS))
 
     greys = [each.mean(axis=1, keepdims=True) for each in (veiled, sound)]
-    return Cure(
+    return Correction(
         veiled.mean(axis=0),
         sound.mean(axis=0),
         gain(*greys),
@@ -140,8 +157,8 @@ def _cure(veiled: Pixels, sound: Pixels, inks: bool) -> Cure:
     )
 
 
-def _adjustments(area: Study, depth: Pixels, cure: Cure) -> Pixels:
-    """The cure's strength at each pixel, then an offset for each channel.
+def _adjustments(area: ReducedArea, depth: Pixels, correction: Correction) -> Pixels:
+    """The correction's strength at each pixel, then an offset for each channel.
 
     In the middle they are 1 and 0. At the edge they meet the paint outside, so no line shows.
     """
@@ -151,7 +168,7 @@ def _adjustments(area: Study, depth: Pixels, cure: Cure) -> Pixels:
         return np.tile(middle, (*depth.shape, 1))
     span = float(np.clip(depth.max() / 5, 4, 24))
     within, beyond = (blur_within(area.paint, band, span) for band in (inner, outer))
-    step, change = beyond - within, cure.change(within)
+    step, change = beyond - within, correction.change(within)
     needed = ((step * change).sum(axis=2) / ((change**2).sum(axis=2) + 1e-6)).clip(0, 1)[..., None]
     # Where the veil ends sharply, what is left of the step is closed too.
     at_edge = interpolate(np.dstack([needed, needed * (step - needed * change)]), ~inner)

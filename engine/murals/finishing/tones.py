@@ -25,7 +25,7 @@ def labels_of(mask: Mask) -> Pixels:
 
 class Tones:
     def __init__(self) -> None:
-        self._pieces: Cache[Hashable, Pieces] = Cache(items=20_000)
+        self._pieces: Cache[Hashable, Pieces] = Cache(megabytes=64)
 
     def of(self, fill: Fill) -> dict[Rect, Pixels]:
         """For each tile, the colour of each of its labels, in the file's own values."""
@@ -50,15 +50,13 @@ def _pieces(frame: Rect, tile: FilledTile) -> Pieces:
 
 def _joined(pieces: dict[Rect, Pieces]) -> list[set[Piece]]:
     """The groups of pieces that touch across the borders of tiles."""
+    from scipy.cluster.hierarchy import DisjointSet  # slow to load, and only this finish needs it
+
     owners = {
         (x, y): (frame, n) for frame, each in pieces.items() for x, y, n in each.edges.tolist()
     }
-    groups = {piece: {piece} for piece in owners.values()}
+    groups = DisjointSet(owners.values())
     for (x, y), piece in owners.items():
         for neighbour in [(x + 1, y - 1), (x + 1, y), (x + 1, y + 1), (x, y + 1)]:
-            other = owners.get(neighbour, piece)
-            if groups[other] is not groups[piece]:
-                smaller, larger = sorted((groups[other], groups[piece]), key=len)
-                larger |= smaller
-                groups.update(dict.fromkeys(smaller, larger))
-    return list({id(group): group for group in groups.values() if len(group) > 1}.values())
+            groups.merge(piece, owners.get(neighbour, piece))
+    return [group for group in groups.subsets() if len(group) > 1]
