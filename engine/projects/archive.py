@@ -6,15 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from engine import limits
 from engine.errors import InputError
 from engine.files import replacing
+from engine.limits import LOCAL, MB, Limits
 from engine.projects.project import JOURNAL, MANIFEST, MEMBERS, ORIGINAL, Project, building
 
 SUFFIX = ".intonaco"
 
 
 def write_archive(project: Project, path: Path) -> None:
+    """Write the project as it is now."""
     with replacing(path) as draft, ZipFile(draft, "w", strict_timestamps=False) as archive:
         for name in MEMBERS:
             if (project.folder / name).exists():
@@ -23,14 +24,14 @@ def write_archive(project: Project, path: Path) -> None:
                 )
 
 
-def read_archive(path: Path, folder: Path) -> Project:
+def read_archive(path: Path, folder: Path, limits: Limits = LOCAL) -> Project:
     """Unpack into the new `folder`. Only members with our own names are read."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     with building(folder) as draft:
         try:
-            _unpack(path, draft)
-            wall = Project(draft).wall
+            _unpack(path, draft, limits)
+            wall = Project(draft, limits).wall
         except (
             BadZipFile,
             KeyError,
@@ -43,20 +44,20 @@ def read_archive(path: Path, folder: Path) -> Project:
             raise InputError(f"{path.name} is not a whole Intonaco project.") from error
         except InputError as error:
             raise InputError(f"{path.name} cannot be opened. {error}") from error
-    project = Project(folder)
+    project = Project(folder, limits)
     project.wall = replace(wall, path=folder / ORIGINAL)
     return project
 
 
-def _unpack(path: Path, folder: Path) -> None:
+def _unpack(path: Path, folder: Path, limits: Limits) -> None:
     with ZipFile(path) as archive:
         names = {MANIFEST, JOURNAL, ORIGINAL} | set(MEMBERS).intersection(archive.namelist())
         sizes = {name: archive.getinfo(name).file_size for name in names}
-        largest, edits = limits.current.project_bytes, limits.current.journal_bytes
+        largest, edits = limits.project_bytes, limits.journal_bytes
         if sum(sizes.values()) > largest or sizes[JOURNAL] + sizes[MANIFEST] > edits:
             raise InputError(
-                f"It unpacks to more than the limit of {largest // limits.MB:,} MB, "
-                f"or {edits // limits.MB:,} MB of edits."
+                f"It unpacks to more than the limit of {largest // MB:,} MB, "
+                f"or {edits // MB:,} MB of edits."
             )
         for member in map(archive.getinfo, names):
             # Other methods unpack with no bound on memory.

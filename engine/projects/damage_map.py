@@ -19,7 +19,6 @@ from engine.projects.versions import Version
 from engine.spreadsheets import write_csv
 
 SCALE_CAVEAT = "Areas in cm² are true only on a rectified photograph."
-COUNTS_KEPT = 50_000
 
 
 class Extent(NamedTuple):
@@ -34,7 +33,7 @@ class DamageMap:
 
     def __init__(self, bounds: Rect) -> None:
         self.bounds = bounds
-        self._counts: Cache[object, int] = Cache(items=COUNTS_KEPT)
+        self._counts: Cache[object, int] = Cache(megabytes=32)
 
     def area(self, marks: Marks, layer: str) -> int:
         return sum(self._count(marks, layer, tile) for tile in marks.tiles(self.bounds, [layer]))

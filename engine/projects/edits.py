@@ -1,55 +1,63 @@
-"""Everything that a user can do to a project. A project's journal is a list of these.
+"""What a project's journal stores: the effects of its commands.
 
-The browser sends the same records, so they are checked in this one place.
+An edit holds no rule and looks nothing up, so a journal means the same whatever the rules become.
 """
 
 import zlib
 from typing import Annotated, Literal
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    field_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
-from engine import limits
-from engine.imaging.outlines import MAX_RADIUS, unpack
-from engine.imaging.provenance import Method
-from engine.imaging.rects import TILE
-from engine.imaging.steering import Mirror
+from engine.errors import InputError
+from engine.imaging.accepted import AcceptedTile
+from engine.imaging.outlines import MAX_RADIUS, Bitmap, unpack
+from engine.imaging.rects import TILE, Rect
+from engine.imaging.steering import Steer
+from engine.limits import MAX_COORDINATE, Limits
 from engine.murals.finishing.finish_names import Finish
 from engine.networks.catalogue import DEFAULT_MODEL
 
+Identifier = Annotated[str, StringConstraints(max_length=64)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Layer = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]{1,40}$")]
-Coordinate = Annotated[float, Field(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Spot = tuple[Coordinate, Coordinate]
+Points = Annotated[tuple[Spot, ...], Field(min_length=1)]
 Radius = Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
-Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
-
-
-def _within_the_limit(points: tuple[Spot, ...]) -> tuple[Spot, ...]:
-    if len(points) > limits.current.stroke_points:
-        raise ValueError(f"the limit is {limits.current.stroke_points:,} in one stroke")
-    return points
-
-
-Points = Annotated[tuple[Spot, ...], Field(min_length=1), AfterValidator(_within_the_limit)]
+GrowthRadius = Annotated[int, Field(ge=1, le=32)]
+HexColour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+PixelsPerCm = Annotated[float, Field(ge=1e-3, le=1e6)]
+NotesText = Annotated[str, StringConstraints(max_length=50_000)]
+AnySteer = Annotated[Steer, Field(discriminator="kind")]
+MAX_CLASSES = 64
 
 
 class Record(BaseModel):
+    """A value that is checked when it is made, never changes, and travels as JSON."""
+
     model_config = ConfigDict(
         frozen=True, extra="forbid", ser_json_bytes="base64", val_json_bytes="base64"
     )
 
+    def check_within(self, limits: Limits) -> None:
+        """Refuse a record with too long a list of `points`, at any depth."""
+        if _most_points(self.model_dump()) > limits.stroke_points:
+            raise InputError(f"A line has at most {limits.stroke_points:,} points.")
+
+
+def _most_points(value: object) -> int:
+    if isinstance(value, dict):
+        lengths = (len(v) if key == "points" else _most_points(v) for key, v in value.items())
+        return max(lengths, default=0)
+    return max(map(_most_points, value), default=0) if isinstance(value, tuple) else 0
+
 
 class DamageClass(Record):
+    """A row of the damage map. Its `id` is the layer that holds its marks."""
+
     id: Annotated[str, StringConstraints(pattern=r"^class-[a-z0-9-]{1,30}$")]
     name: Name
-    colour: Colour
+    colour: HexColour
     visible: bool = True
     restored: bool = True  # else only recorded
 
@@ -74,64 +82,94 @@ FIRST_CLASS = "class-paint-loss"
 
 
 class Settings(Record):
+    """The choices that hold for the whole wall."""
+
     model: Name = DEFAULT_MODEL
     finish: Finish = "mimetic"
-    classes: Annotated[tuple[DamageClass, ...], Field(min_length=1, max_length=64)] = (
+    classes: Annotated[tuple[DamageClass, ...], Field(min_length=1, max_length=MAX_CLASSES)] = (
         STARTING_CLASSES
     )
-    pixels_per_cm: Annotated[float, Field(ge=1e-3, le=1e6)] | None = None
+    pixels_per_cm: PixelsPerCm | None = None
 
     @field_validator("classes")
     @classmethod
-    def distinct(cls, classes: tuple[DamageClass, ...]) -> tuple[DamageClass, ...]:
+    def _distinct(cls, classes: tuple[DamageClass, ...]) -> tuple[DamageClass, ...]:
         if len({each.id for each in classes}) < len(classes):
             raise ValueError("two classes have one id")
         return classes
 
 
 class Drawing(Record):
+    """A shape that is erased from some layers of marks, then added to others."""
+
     adds: tuple[Layer, ...] = ()
     erases: tuple[Layer, ...] = ()
 
 
 class Brush(Drawing):
+    """A stroke with a round brush."""
+
     kind: Literal["brush"] = "brush"
     points: Points
     radius: Radius
 
 
 class Loop(Drawing):
+    """All that a lasso encloses."""
+
     kind: Literal["lasso"] = "lasso"
     points: Points
 
 
 class PackedTile(Record):
+    """One square of a mask."""
+
     column: Annotated[int, Field(ge=0, le=20_000)]
     row: Annotated[int, Field(ge=0, le=20_000)]
     mask: bytes
-    values: bytes = b""  # of an accepted fill
 
     @field_validator("mask")
     @classmethod
-    def unpacks(cls, mask: bytes) -> bytes:
+    def _unpacks(cls, mask: bytes) -> bytes:
         try:
             unpack(mask, (TILE, TILE))
         except zlib.error as error:
             raise ValueError("not a mask") from error
         return mask
 
+    @property
+    def square(self) -> Rect:
+        """Its place on the wall."""
+        return Rect(self.column, self.row, self.column + 1, self.row + 1).enlarged(TILE)
+
+
+def packed_tiles(bitmap: Bitmap) -> tuple[PackedTile, ...]:
+    """`bitmap` as the journal stores it."""
+    return tuple(
+        PackedTile(column=square.left // TILE, row=square.top // TILE, mask=mask)
+        for square, mask in bitmap.tiles.items()
+    )
+
 
 class Area(Drawing):
-    """An imported mask, or one whole loss."""
+    """Any shape at all, such as an imported mask or one whole loss."""
 
     kind: Literal["area"] = "area"
     tiles: tuple[PackedTile, ...]
-    method: Method | None = None  # that made an accepted fill
+
+
+class Acceptance(Record):
+    """Filled pixels that are to stay as they are, with what made them."""
+
+    kind: Literal["acceptance"] = "acceptance"
+    tiles: tuple[AcceptedTile, ...]
 
 
 class Grow(Record):
+    """Widens all the marks in some layers."""
+
     kind: Literal["grow"] = "grow"
-    radius: Annotated[int, Field(ge=1, le=32)]
+    radius: GrowthRadius
     layers: tuple[Layer, ...]
 
 
@@ -141,75 +179,48 @@ class Proposal(Record):
     kind: Literal["proposal"] = "proposal"
     tiles: tuple[PackedTile, ...] = ()
     like: Spot | None = None  # the wand's spot
-    accepted_as: Layer | None = None  # a class of damage
 
 
-class GuideLine(Record):
-    kind: Literal["guide"] = "guide"
-    points: Points
-    radius: Radius
-    colour: Colour
+class OnSteer(Record):
+    """Adds or withdraws a guide line, a source area or a recolouring."""
+
+    kind: Literal["steer", "withdraw"]
+    steer: AnySteer
 
 
-class SourceArea(Record):
-    kind: Literal["source"] = "source"
-    loss: Spot
-    paint: Spot
-    mirror: Mirror = "none"
-
-
-class Recolour(Record):
-    kind: Literal["recolour"] = "recolour"
-    area: Points
-    sample: Points
-
-
-Steer = GuideLine | SourceArea | Recolour
-
-
-class Withdraw(Record):
-    kind: Literal["withdraw"] = "withdraw"
-    steer: Annotated[Steer, Field(discriminator="kind")]
-
-
-class Command(Record):
+class Action(Record):
     """`restore` notes that the user has asked for a fill, so that it is there on reopening."""
 
     kind: Literal["undo", "redo", "clear", "restore"]
 
 
 class Configure(Record):
+    """Replaces the settings."""
+
     kind: Literal["settings"] = "settings"
     settings: Settings
 
 
 class OnAlternative(Record):
+    """Names the present version, returns to a named one, or forgets a name."""
+
     kind: Literal["keep", "recall", "discard"]
     name: Name
 
 
 class Notes(Record):
+    """Replaces the notes."""
+
     kind: Literal["notes"] = "notes"
-    text: Annotated[str, StringConstraints(max_length=50_000)]
+    text: NotesText
 
 
-Edit = (
-    Brush
-    | Loop
-    | Area
-    | Grow
-    | Proposal
-    | Steer
-    | Withdraw
-    | Command
-    | Configure
-    | OnAlternative
-    | Notes
-)
+MarkEdit = Brush | Loop | Area | Acceptance | Grow | Proposal
+Edit = MarkEdit | OnSteer | Action | Configure | OnAlternative | Notes
 
 
 class Entry(Record):
-    """A line of the journal. An edit that is sent twice has one `id`, and counts once."""
+    """A line of the journal: one command's edits, which are undone together."""
 
-    id: Annotated[str, StringConstraints(max_length=64)]
-    edit: Annotated[Edit, Field(discriminator="kind")]
+    id: Identifier  # the command's, which counts once however often it is sent
+    edits: tuple[Annotated[Edit, Field(discriminator="kind")], ...]

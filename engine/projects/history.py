@@ -1,22 +1,20 @@
 """What a project's edits add up to: its latest version, undo, redo and alternatives."""
 
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from engine.errors import InputError
 from engine.imaging.marks import LOCKED
 from engine.limits import MAX_STEERS
 from engine.projects.edits import (
-    Command,
+    Action,
     Configure,
+    Drawing,
     Edit,
     Grow,
-    GuideLine,
     Notes,
     OnAlternative,
-    Proposal,
-    Recolour,
-    SourceArea,
-    Withdraw,
+    OnSteer,
 )
 from engine.projects.versions import Step, Version
 
@@ -26,21 +24,24 @@ MAX_SPREAD = 256  # px, of all growth together
 def _only_locks(version: Version) -> Step | None:
     last = None
     for edit in (step.edit for step in version.steps):
-        if isinstance(edit, Proposal):
-            continue
-        if LOCKED in (edit.layers if isinstance(edit, Grow) else edit.adds + edit.erases):
+        drawn = edit.adds + edit.erases if isinstance(edit, Drawing) else ()
+        if LOCKED in (edit.layers if isinstance(edit, Grow) else drawn):
             last = Step(edit, last)
     return last
 
 
 @dataclass(frozen=True)
 class Stack:
+    """The versions to undo or redo to, nearest first."""
+
     top: Version
     below: "Stack | None" = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
 class History:
+    """A project's whole state. It never changes; an edit gives a new one."""
+
     version: Version = field(default_factory=Version)
     undoable: Stack | None = None
     redoable: Stack | None = None
@@ -48,25 +49,32 @@ class History:
     restored: Version | None = None  # the last one that the user asked to see filled
     notes: str = ""
 
-    def after(self, edit: Edit) -> "History":
+    def after(self, *edits: Edit) -> "History":
+        """The state after `edits`, which one undo takes back together."""
+        history = reduce(History._after_one, edits, self)
+        if len(edits) > 1 and history.version is not self.version:
+            return replace(history, undoable=self._moved_to(history.version).undoable)
+        return history
+
+    def _after_one(self, edit: Edit) -> "History":
         match edit:
-            case Command(kind="undo") if self.undoable:
+            case Action(kind="undo") if self.undoable:
                 redoable = Stack(self.version, self.redoable)
                 return replace(
                     self, version=self.undoable.top, undoable=self.undoable.below, redoable=redoable
                 )
-            case Command(kind="redo") if self.redoable:
+            case Action(kind="redo") if self.redoable:
                 undoable = Stack(self.version, self.undoable)
                 return replace(
                     self, version=self.redoable.top, undoable=undoable, redoable=self.redoable.below
                 )
-            case Command(kind="restore"):
+            case Action(kind="restore"):
                 return replace(self, restored=self.version)
-            case Command(kind="clear"):
+            case Action(kind="clear"):
                 return self._moved_to(
                     replace(self.version, last=_only_locks(self.version), steers=())
                 )
-            case Command():
+            case Action():
                 return self
             case Notes():
                 return replace(self, notes=edit.text)
@@ -74,21 +82,24 @@ class History:
                 return self._moved_to(replace(self.version, settings=edit.settings))
             case OnAlternative():
                 return self._after_alternative(edit)
-            case Withdraw():
+            case OnSteer(kind="withdraw"):
                 steers = tuple(each for each in self.version.steers if each != edit.steer)
                 return self._moved_to(replace(self.version, steers=steers))
-            case GuideLine() | SourceArea() | Recolour():
+            case OnSteer():
                 if len(self.version.steers) >= MAX_STEERS:
                     raise InputError(
                         f"A project has at most {MAX_STEERS} guides, sources and recolourings."
                     )
-                return self._moved_to(replace(self.version, steers=(*self.version.steers, edit)))
+                return self._moved_to(
+                    replace(self.version, steers=(*self.version.steers, edit.steer))
+                )
             case Grow() if self.version.marks.spread + edit.radius > MAX_SPREAD:
                 raise InputError(f"Marks can grow by at most {MAX_SPREAD} px in all.")
             case _:
                 return self._moved_to(replace(self.version, last=Step(edit, self.version.last)))
 
     def alternative(self, name: str) -> Version:
+        """The version that was kept under `name`."""
         if name not in self.alternatives:
             raise InputError(f"There is no alternative named “{name}”.")
         return self.alternatives[name]

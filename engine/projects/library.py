@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import InputError
+from engine.limits import LOCAL, Limits
 from engine.projects.archive import SUFFIX, read_archive
 from engine.projects.project import JOURNAL, Project, read_manifest
 
@@ -18,8 +19,8 @@ class Listing(NamedTuple):
 
 
 class Library:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, limits: Limits = LOCAL) -> None:
+        self.root, self.limits = root, limits
 
     def folder(self, identifier: str) -> Path:
         if not re.fullmatch("[0-9a-f]{32}", identifier):
@@ -32,11 +33,11 @@ class Library:
     def add(self, path: Path) -> Project:
         """Start a project from a picture, or take in a project file."""
         if path.suffix.lower() == SUFFIX:
-            return read_archive(path, self.new_folder())
-        return Project.create(self.new_folder(), path)
+            return read_archive(path, self.new_folder(), self.limits)
+        return Project.create(self.new_folder(), path, limits=self.limits)
 
     def open(self, identifier: str) -> Project:
-        return Project(self._existing(identifier))
+        return Project(self._existing(identifier), self.limits)
 
     def delete(self, identifier: str) -> None:
         shutil.rmtree(self._existing(identifier))

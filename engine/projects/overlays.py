@@ -26,7 +26,7 @@ LEAST_CERTAIN = 40  # the uncertainty that gets the hottest colour
 def marks_overlay(
     version: Version, waiting_for: Fill | None = None, proposal: bool = True
 ) -> Layer:
-    """Every visible mark, or only the damage that is still `waiting_for` its fill."""
+    """Every visible mark; or, given a fill, only the damage that it does not cover yet."""
     marks, fill = version.marks, waiting_for
     classes = tuple(c for c in version.settings.classes if c.visible and (c.restored or not fill))
 

@@ -13,7 +13,7 @@ from engine.imaging.pyramid import overview_of
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
-from engine.projects.study import Study
+from engine.projects.temple_study import TempleStudy
 from engine.temples.reconstruction import HYPOTHETICAL
 
 PANEL, GAP, CAPTION, BANNER, COLUMNS = 720, 16, 44, 110, 3
@@ -21,7 +21,7 @@ CAPTIONS = {"ruin": "The ruin", "truth": "The complete temple"}
 INK, WARNING = "#2a2622", "#a8482a"
 
 
-def write_sheet(study: Study, path: Path) -> None:
+def write_sheet(study: TempleStudy, path: Path) -> None:
     pictures = {label: _shown(fill, study.frame) for label, fill in study.panels.items()}
     width, height = max(pictures["ruin"].width, PANEL * 3 // 4), pictures["ruin"].height
     across, down = width + GAP, height + CAPTION + GAP

@@ -12,17 +12,17 @@ from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.imaging.writing import write_restored
-from engine.projects.edits import FIRST_CLASS, Area
+from engine.limits import LOCAL, Limits
+from engine.projects.edits import FIRST_CLASS, Area, packed_tiles
 from engine.projects.project import Project
-from engine.projects.versions import packed_tiles
 from engine.scratch import scratch_folder
 
 SHORTEST_SIDE, LONGEST_SIDE = 64, 2048
 
 
-def example_project(folder: Path, design: str) -> Project:
+def example_project(folder: Path, design: str, limits: Limits = LOCAL) -> Project:
     intact, picture, damage = paint_example(design)
-    return _practice(folder, f"{design}.png", Wall.from_array(intact), picture, damage)
+    return _practice(folder, f"{design}.png", Wall.from_array(intact), picture, damage, limits)
 
 
 def simulated_project(folder: Path, sound: Project, view: Rect) -> Project:
@@ -37,10 +37,12 @@ def simulated_project(folder: Path, sound: Project, view: Rect) -> Project:
     srgb = wall.colour.to_srgb(wall.read(wall.bounds))
     picture, damage = damaged(np.random.default_rng(), srgb / np.float32(255))
     name = f"{Path(sound.manifest.name).stem}-simulated.tif"
-    return _practice(folder, name, wall, picture * 255, damage)
+    return _practice(folder, name, wall, picture * 255, damage, sound.limits)
 
 
-def _practice(folder: Path, name: str, intact: Wall, srgb: Pixels, damage: Mask) -> Project:
+def _practice(
+    folder: Path, name: str, intact: Wall, srgb: Pixels, damage: Mask, limits: Limits
+) -> Project:
     bounds, colour, store, tiles = intact.bounds, intact.colour, ScratchStore(), {}
     for tile in (tile & bounds for tile in bounds.tiles()):
         mask = damage[tile.within(bounds)]
@@ -53,7 +55,7 @@ def _practice(folder: Path, name: str, intact: Wall, srgb: Pixels, damage: Mask)
         picture, reference = Path(scratch, name), Path(scratch, "intact", name)
         write_restored(Fill(intact, tiles), picture)
         write_restored(Fill(intact, {}), reference)
-        project = Project.create(folder, picture, simulated=True)
+        project = Project.create(folder, picture, simulated=True, limits=limits)
         project.attach("reference", reference)
     project.apply(Area(adds=(FIRST_CLASS,), tiles=packed_tiles(Bitmap.from_array(damage))))
     return project

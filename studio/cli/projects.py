@@ -1,22 +1,14 @@
 """Commands that work from a project file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from engine.errors import InputError
 from engine.languages import Language
-from engine.progress import part_of
 from engine.scratch import scratch_folder
 from studio.cli.console import announce, progress_bar
 from studio.cli.options import Overwrite
-
-if TYPE_CHECKING:
-    from engine.projects.versions import Version
-    from engine.projects.workbench import Workbench
 
 ProjectFile = Annotated[Path, typer.Argument(help="An .intonaco file from the studio.")]
 Output = Annotated[Path, typer.Option("--output", "-o")]
@@ -25,18 +17,34 @@ Alternative = Annotated[
 ]
 
 
-@contextmanager
-def _opened(path: Path, alternative: str | None) -> Iterator[tuple["Workbench", "Version"]]:
+def export(
+    project: ProjectFile,
+    output: Output,
+    kind: Annotated[
+        str | None, typer.Option(help="Such as mask or layer. By default the suffix decides.")
+    ] = None,
+    language: Language = "en",
+    alternative: Alternative = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write any of the studio's exports from a project file."""
     from engine.projects.archive import read_archive
-    from engine.projects.workbench import Workbench
+    from engine.projects.exports import export_for
+    from engine.projects.exports.base import ExportJob
+    from engine.projects.open_project import OpenProject
 
+    chosen = export_for(output, kind)
+    # The receipts of restored pictures carry this name, whichever command wrote them.
+    job = "replay" if chosen.name in ("restored", "jpeg") else chosen.name
     with scratch_folder() as scratch:
-        project = read_archive(path, Path(scratch, "project"))
-        history = project.history
-        yield (
-            Workbench(project),
-            history.alternative(alternative) if alternative else history.version,
-        )
+        opened = OpenProject(read_archive(project, Path(scratch, "project")))
+        version = opened.alternative(alternative) if alternative else opened.version
+        with (
+            progress_bar(project.name) as progress,
+            opened.project.result(job, project, output, overwrite).writing() as draft,
+        ):
+            lost = chosen.write(ExportJob(opened, version, draft, language, progress))
+    announce(output, lost or [])
 
 
 def replay(
@@ -46,15 +54,7 @@ def replay(
     overwrite: Overwrite = False,
 ) -> None:
     """Restore a wall from its project file alone."""
-    from engine.imaging.formats import format_of
-    from engine.imaging.writing import write_restored
-
-    with _opened(project, alternative) as (bench, version), progress_bar(project.name) as progress:
-        format_of(output, bench.project.wall.bounds)
-        with bench.project.result("replay", project, output, overwrite).writing() as draft:
-            fill = bench.fill(version, part_of(progress, 0, 0.8))
-            lost = write_restored(fill, draft, part_of(progress, 0.8, 1))
-    announce(output, lost)
+    export(project, output, "restored", "en", alternative, overwrite)
 
 
 def report(
@@ -68,15 +68,4 @@ def report(
 ) -> None:
     """Write a project's printable report, as one HTML file."""
     output = output or project.with_name(f"{project.stem}-report.html")
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{output.name} must end in .html.")
-
-    from engine.projects.report import write_report
-
-    with (
-        _opened(project, alternative) as (bench, version),
-        progress_bar(project.name) as progress,
-        bench.project.result("report", project, output, overwrite).writing() as draft,
-    ):
-        write_report(bench, version, language, draft, progress)
-    announce(output)
+    export(project, output, "report", language, alternative, overwrite)

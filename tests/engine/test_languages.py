@@ -12,8 +12,10 @@ from engine.imaging.omissions import Omission
 from engine.languages import catalogue
 from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import MURAL_MODELS, OWN
+from engine.projects.commands import COMMANDS
 from engine.projects.edits import STARTING_CLASSES
-from studio.hosting.password import WORDS, WRONG
+from engine.projects.exports import EXPORTS
+from studio.web.hosting.password import WORDS, WRONG
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "studio/web/static"
@@ -26,7 +28,8 @@ SHOWN_IN_THE_STUDIO = [
     "engine/murals/filling/steers.py",
     "engine/murals/marking/wand.py",
     "engine/projects",
-    "studio/web",
+    "studio/web/routes",
+    "studio/web/sessions",
 ]
 
 
@@ -45,11 +48,12 @@ class PageText(HTMLParser):
 def messages():
     """The first argument of each InputError, with its values numbered."""
     for place in SHOWN_IN_THE_STUDIO:
-        for path in [ROOT / place] if place.endswith(".py") else (ROOT / place).glob("*.py"):
+        for path in [ROOT / place] if place.endswith(".py") else (ROOT / place).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text("utf-8"))):
                 if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
                     "InputError",
                     "EmptyMaskError",
+                    "LaterWorkError",
                     "MostlyDamageError",
                 ):
                     parts, number = getattr(node.args[0], "values", node.args[:1]), iter(range(9))
@@ -73,6 +77,8 @@ def english():
         *WORDS,
         WRONG,
         *MURAL_MODELS.values(),
+        *(each.label for each in EXPORTS),
+        *(each.tool.label for each in COMMANDS if each.tool),
         *(each.name for each in STARTING_CLASSES),
     ]
     return {*page.found, *map(json.loads, calls), *names, *messages()} - UNTRANSLATED

@@ -5,8 +5,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
 
 from studio.cli import main
+from studio.web.app import PREFIX, mount
+from studio.web.sessions.studio import Studio
 from tests.studio.server import Server
 
 expect.set_options(timeout=60_000)
@@ -29,6 +33,13 @@ def intonaco(tmp_path, monkeypatch, capsys, picture, mask):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def client(tmp_path):
+    """The studio's routes, in this process."""
+    app = Starlette(routes=[mount(Studio(tmp_path, []))])
+    return TestClient(app, base_url=f"http://127.0.0.1{PREFIX}/visitors/a")
 
 
 @pytest.fixture(scope="session")

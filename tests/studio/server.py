@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from studio.web.server import PREFIX
+from studio.web.app import PREFIX
 
 ROOT = Path(__file__).parents[2]
 LOCAL = ("-m", "studio", "--no-browser")

@@ -56,14 +56,40 @@ def test_models_are_compared_with_linked_zoom(page, frieze, tmp_path):
     open_wall(page, tmp_path / "compared.png")
     drag(page, (-60, 0), (60, 20))
     page.click("#compare")
-    expect(page.locator("#contest figure")).to_have_count(4)
+    expect(page.locator("#comparison figure")).to_have_count(4)
     page.check("#show-difference")
-    expect(page.locator("#contest figure .leaflet-tile-loaded")).to_have_count(6)
-    expect(page.locator("#contest figcaption").nth(2)).to_contain_text("dunhuang-reluPSNR")
-    tiles = [page.locator("#contest figure").nth(n).locator("canvas").first for n in (0, 3)]
+    expect(page.locator("#comparison figure .leaflet-tile-loaded")).to_have_count(6)
+    expect(page.locator("#comparison figcaption").nth(2)).to_contain_text("dunhuang-reluPSNR")
+    tiles = [page.locator("#comparison figure").nth(n).locator("canvas").first for n in (0, 3)]
     width = tiles[0].bounding_box()["width"]
-    page.locator("#contest .map").first.press("Equal")
+    page.locator("#comparison .map").first.press("Equal")
     assert abs(tiles[0].bounding_box()["width"] - tiles[1].bounding_box()["width"]) < 1
     assert tiles[1].bounding_box()["width"] > 1.2 * width
     page.get_by_role("button", name="Use").nth(1).click()
     expect(page.locator("#model")).to_have_value("dunhuang-relu")
+
+
+def test_recall_asks_and_keeps_locks_and_verdicts(page, frieze, tmp_path):
+    wall = frieze[:400, :600]
+    Image.fromarray(wall).save(tmp_path / "recalled.png")
+    open_wall(page, tmp_path / "recalled.png")
+    for y in (-100, 0, 100):
+        drag(page, (-100, y), (100, y))
+    for panel in ("Alternatives", "Review and lock"):
+        page.click(f"summary:text-is('{panel}')")
+    page.fill("#keep input", "early")
+    page.press("#keep input", "Enter")
+    page.select_option("#model", "telea")
+    drag(page, (200, 150))
+    page.check("[name=layer][value=locked]")
+    drag(page, (-100, 100), (100, 100))
+    before = np.asarray(Image.open(download(page, "restored", tmp_path)))
+    for tool, y in [("accept", -100), ("revert", 0)]:
+        page.click(f"[data-tool={tool}]")
+        drag(page, (0, y))
+    page.get_by_role("button", name="Recall").click()
+    page.get_by_role("button", name="Drop them").click()
+    expect(page.locator("#model")).to_have_value("swift")
+    after = np.asarray(Image.open(download(page, "restored", tmp_path)))
+    assert (after[:150] == before[:150]).all() and (after[:150] != wall[:150]).any()
+    assert (after[150:] == wall[150:]).all()

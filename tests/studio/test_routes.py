@@ -4,25 +4,15 @@ import numpy as np
 import pytest
 import pyvips
 from PIL import Image
-from starlette.applications import Starlette
-from starlette.testclient import TestClient
 
 from engine.projects.edits import FIRST_CLASS
 from engine.projects.project import Project
-from studio.web.desk import CancelledError, Desk
-from studio.web.server import PREFIX, mount
-from studio.web.visitors import Studio
+from studio.web.sessions.murals import CancelledError, MuralSession
 
 DAB = {
     "id": "1",
-    "edit": {"kind": "brush", "points": [[50, 50]], "radius": 9, "adds": [FIRST_CLASS]},
+    "command": {"kind": "brush", "points": [[50, 50]], "radius": 9, "layer": FIRST_CLASS},
 }
-
-
-@pytest.fixture
-def client(tmp_path):
-    app = Starlette(routes=[mount(Studio(tmp_path, []))])
-    return TestClient(app, base_url=f"http://127.0.0.1{PREFIX}/visitors/a")
 
 
 def add(client, image):
@@ -40,10 +30,10 @@ def test_tiles_are_colour_managed_and_sent_only_when_changed(client, picture):
     assert (
         np.abs(np.asarray(Image.open(io.BytesIO(first.content))) - picture.astype(int)).max() <= 1
     )
-    client.post(f"{project}/edits", json=DAB)
+    client.post(f"{project}/commands", json=DAB)
     unchanged = {"If-None-Match": first.headers["ETag"]}
     assert client.get(url, headers=unchanged).status_code == 304
-    client.post(f"{project}/edits", json={"id": "2", "edit": {"kind": "restore"}})
+    client.post(f"{project}/commands", json={"id": "2", "command": {"kind": "restore"}})
     assert client.post(f"{project}/fill").json()["upToDate"]
     assert client.get(url, headers=unchanged).status_code == 200
 
@@ -51,20 +41,20 @@ def test_tiles_are_colour_managed_and_sent_only_when_changed(client, picture):
 def test_simulated_damage_gets_true_scores(client, picture):
     sound = add(client, pyvips.Image.new_from_array(picture, interpretation="srgb"))
     project = "/projects/" + client.post(f"{sound}/simulation", json=[0, 0, 999, 999]).json()["id"]
-    client.post(f"{project}/edits", json={"id": "1", "edit": {"kind": "restore"}})
+    client.post(f"{project}/commands", json={"id": "1", "command": {"kind": "restore"}})
     client.post(f"{project}/fill")
     assert client.get(f"{project}/assessment").json()["truth"]["psnr"] > 12
 
 
 def test_cancelling_stops_only_the_work_under_way(tmp_path, picture):
     Image.fromarray(picture).save(tmp_path / "wall.png")
-    desk = Desk(Project.create(tmp_path / "project", tmp_path / "wall.png"))
-    with pytest.raises(CancelledError), desk.working() as progress:
-        desk.cancel()
+    session = MuralSession(Project.create(tmp_path / "project", tmp_path / "wall.png"))
+    with pytest.raises(CancelledError), session.working() as progress:
+        session.cancel()
         progress(0.5)
-    with desk.working() as progress:
+    with session.working() as progress:
         progress(0.5)
-        assert desk.done == 0.5
+        assert session.done == 0.5
 
 
 def test_both_tabs_say_what_a_result_lacks(client, picture):

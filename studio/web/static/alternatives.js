@@ -5,7 +5,7 @@ import { $, button, element } from "./dom.js";
 import { t } from "./language.js";
 import { ask } from "./messages.js";
 import { restore } from "./restoring.js";
-import { edit, on, projectPath, update, working } from "./session.js";
+import { command, on, projectPath, update, working } from "./session.js";
 import { show, view } from "./viewer.js";
 
 let compared = null;
@@ -26,13 +26,20 @@ async function toggleComparison(name) {
 }
 
 async function recall(name) {
-  await edit({ kind: "recall", name });
+  try {
+    await command({ kind: "recall", name });
+  } catch (error) {
+    if (!error.laterWork) throw error;
+    const answer = await ask(error.message, { keep: t("Keep them"), drop: t("Drop them") });
+    if (!answer) return;
+    await command({ kind: "recall", name, later_work: answer });
+  }
   await restore();
 }
 
 async function discard(name) {
   if (!(await ask(t("Discard “{0}”?", name), { yes: t("Discard") }))) return;
-  await edit({ kind: "discard", name });
+  await command({ kind: "discard", name });
   if (name === compared) await compare(null);
 }
 
@@ -56,7 +63,7 @@ function list({ alternatives }) {
 export function setUpAlternatives() {
   $("#keep").onsubmit = async (event) => {
     event.preventDefault();
-    await edit({ kind: "keep", name: $("#keep input").value });
+    await command({ kind: "keep", name: $("#keep input").value });
     $("#keep").reset();
   };
   on("opened", () => compare(null));

@@ -4,13 +4,11 @@ import { request } from "./api.js";
 import { $, all, button, element, randomId } from "./dom.js";
 import { t } from "./language.js";
 import { ask } from "./messages.js";
-import { configure, on, projectPath, session } from "./session.js";
-import { layer } from "./tools.js";
+import { command, configure, on, projectPath, session } from "./session.js";
 
 let asked = 0;
 
-const change = (id, values) =>
-  configure(({ classes }) => ({ classes: classes.map((each) => (each.id === id ? { ...each, ...values } : each)) }));
+const change = (id, values) => command({ kind: "change-class", id, ...values });
 
 function makeRow(id) {
   const input = (key, type, ariaLabel, properties) =>
@@ -20,7 +18,7 @@ function makeRow(id) {
     });
   const remove = async () => {
     const question = t("Remove the class “{0}” and its marks?", $(`#${id} [name=name]`).value);
-    if (await ask(question, { yes: t("Remove") })) await configure(({ classes }) => ({ classes: classes.filter((each) => each.id !== id) }));
+    if (await ask(question, { yes: t("Remove") })) await command({ kind: "remove-class", id });
   };
   const cells = [
     element("input", { type: "radio", name: "layer", value: id }),
@@ -73,18 +71,14 @@ export function setUpClasses() {
   $("#map-panel").ontoggle = showAreas;
   $("#scale").onchange = ({ target }) => {
     const scale = { pixels_per_cm: target.valueAsNumber || null };
-    return target.reportValidity() ? configure(() => scale) : undefined;
+    return target.reportValidity() ? configure(scale) : undefined;
   };
   $("#add-class").onclick = async () => {
     const added = { id: `class-${randomId().slice(0, 12)}`, name: t("new class"), colour: `#${randomId().slice(0, 6)}` };
-    await configure(({ classes }) => ({ classes: [...classes, added] }));
+    await command({ kind: "add-class", added });
     $(`#${added.id} [name=layer]`).checked = true;
     $(`#${added.id} [name=name]`).select();
   };
   on("opened", () => all("[name=layer]").forEach((radio) => (radio.checked = false)));
   on("state", showClasses);
-  on("marking", ({ settings }) => {
-    const hidden = settings.classes.find(({ id, visible }) => id === layer() && !visible);
-    return hidden && change(hidden.id, { visible: true });
-  });
 }

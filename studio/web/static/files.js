@@ -2,7 +2,7 @@
 
 import { address, request } from "./api.js";
 import { assess } from "./assessment.js";
-import { $, all, element } from "./dom.js";
+import { $, all, element, randomId } from "./dom.js";
 import { language, t } from "./language.js";
 import { open } from "./library.js";
 import { ask, notify, notifyLost } from "./messages.js";
@@ -11,8 +11,6 @@ import { announce, on, projectPath, save, session, settled, working } from "./se
 import { layer } from "./tools.js";
 import { show, view } from "./viewer.js";
 
-const PICTURES = ["restored", "jpeg", "layer", "report"];
-
 function upload(path, file, query) {
   const target = projectPath(path);
   return working(t("Reading"), save(() => request("POST", target, { file, query })), false);
@@ -20,7 +18,7 @@ function upload(path, file, query) {
 
 async function importMask(file, options = {}) {
   try {
-    await upload("/mask", file, { layer: layer(), ...options });
+    await upload("/mask", file, { id: randomId(), layer: layer(), ...options });
   } catch (error) {
     if (!error.inverted) throw error;
     const answer = await ask(`${error.message}`, { invert: t("Invert it"), insist: t("Use it as it is") });
@@ -58,7 +56,7 @@ export function pick(use) {
 
 async function download(kind) {
   await settled();
-  if (PICTURES.includes(kind) && !session.state.upToDate) await restore();
+  if (session.catalogue.exports[kind].showsFill && !session.state.upToDate) await restore();
   const path = projectPath();
   const { name, lost } = await working(t("Exporting"), request("POST", `${path}/exports/${kind}`, { query: { language } }));
   element("a", { href: address(`${path}/download`, { name }), download: name }).click();
@@ -66,6 +64,9 @@ async function download(kind) {
 }
 
 export function setUpFiles() {
+  for (const [kind, { label }] of Object.entries(session.catalogue.exports)) {
+    if (!$(`[data-export=${kind}]`)) $("#more-exports").appendChild(element("button", {}, t(label))).dataset.export = kind;
+  }
   for (const each of all("[data-upload]")) each.onclick = () => pick(UPLOADS[each.dataset.upload]);
   for (const each of all("[data-export]")) each.onclick = () => download(each.dataset.export);
   for (const each of all("[data-detach]")) {

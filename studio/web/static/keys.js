@@ -2,7 +2,7 @@
 
 import { $, all } from "./dom.js";
 import { abandonGesture } from "./pointer.js";
-import { announce, edit } from "./session.js";
+import { announce, command } from "./session.js";
 
 const TYPING = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
 
@@ -17,7 +17,7 @@ function pressed(event) {
   // AltGr, which types the brackets on many keyboards, reports both Ctrl and Alt.
   if ((event.ctrlKey && !event.altKey) || event.metaKey) {
     if (key !== "z" && key !== "y") return;
-    edit({ kind: key === "y" || event.shiftKey ? "redo" : "undo" });
+    command({ kind: key === "y" || event.shiftKey ? "redo" : "undo" });
   } else if (key === " " && $("#stage").matches(":hover")) $("#stage").classList.add("panning");
   else if (key === "[" || key === "]") resize(key === "[" ? -0.3 : 0.3);
   else if (key === "escape") abandonGesture(), announce("abandoned");

@@ -1,7 +1,7 @@
 // The user's notes, saved whenever the typing pauses.
 
 import { $ } from "./dom.js";
-import { edit, on } from "./session.js";
+import { command, on } from "./session.js";
 
 const PAUSE_MS = 600;
 
@@ -20,7 +20,7 @@ export function setUpNotes() {
     sending += 1;
     try {
       // If another tab has written meanwhile, both texts are kept.
-      await edit((state) => {
+      await command((state) => {
         text = [known, typed].includes(state.notes) || state.notes === text ? text : `${state.notes}\n${typed}`;
         return { kind: "notes", text };
       });

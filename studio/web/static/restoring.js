@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { $, element } from "./dom.js";
 import { t } from "./language.js";
 import { notify } from "./messages.js";
-import { announce, configure, edit, on, projectPath, session, settled, update, working } from "./session.js";
+import { announce, configure, command, on, projectPath, session, settled, update, working } from "./session.js";
 import { show, view } from "./viewer.js";
 
 let waiting = null;
@@ -22,7 +22,7 @@ function fill() {
 }
 
 export async function restore() {
-  await edit({ kind: "restore" });
+  await command({ kind: "restore" });
   await fill();
 }
 
@@ -53,7 +53,7 @@ export function setUpRestoring() {
   for (const list of ["#finish", "#loss-finish"]) $(list).append(...finishes.map((value) => element("option", { value }, t(value))));
   for (const setting of ["model", "finish"]) {
     $(`#${setting}`).onchange = async ({ target: { value } }) => {
-      await configure(() => ({ [setting]: value }));
+      await configure({ [setting]: value });
       if (session.state.filled) await restore();
     };
   }

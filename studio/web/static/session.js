@@ -1,4 +1,4 @@
-// The open project: its state, and the queue that saves edits in order.
+// The open project: its state, and the queue that saves commands in order.
 
 import { request } from "./api.js";
 import { $, randomId } from "./dom.js";
@@ -62,19 +62,20 @@ async function persistently(send) {
 
 export const settled = () => queue;
 
-/** `made` is an edit, or a function that makes one from the latest state, which another tab may have changed. */
-export async function edit(made) {
+const QUIET = ["restore", "propose"];
+
+/** Send a command; the server holds all the rules. `made` may be a function of the latest state, which another tab may have changed. */
+export async function command(made) {
   const [path, id] = [projectPath(), randomId()];
   await save(async () => {
-    const edit = made.kind ? made : made(await request("GET", path));
-    return request("POST", `${path}/edits`, { json: { id, edit } });
+    const command = made.kind ? made : made(await request("GET", path));
+    return request("POST", `${path}/commands`, { json: { id, command } });
   });
   if (["undo", "redo", "clear"].includes(made.kind)) announce("revised");
-  else if (made.kind !== "restore") announce("edited");
+  else if (!QUIET.includes(made.kind)) announce("edited");
 }
 
-export const configure = (change) =>
-  edit(({ settings }) => ({ kind: "settings", settings: { ...settings, ...change(settings) } }));
+export const configure = (changes) => command({ kind: "configure", ...changes });
 
 /** Wait for long work, with a progress bar once it has taken a moment. */
 export async function working(label, work, cancellable = true) {

@@ -7,7 +7,7 @@ import { t } from "./language.js";
 import { latLngs } from "./maps.js";
 import { notify } from "./messages.js";
 import { restoreAndShow } from "./restoring.js";
-import { announce, edit, on, projectPath } from "./session.js";
+import { announce, command, on, projectPath } from "./session.js";
 import { TOOLS } from "./tools.js";
 import { maps } from "./viewer.js";
 
@@ -17,17 +17,20 @@ const drawn = L.layerGroup();
 let area = null; // to recolour, while it waits for its sample
 let listed = null;
 
+const add = (steer) => command({ kind: "steer", steer });
+
 async function guide(points) {
   if (!$("#guide-width").reportValidity()) return;
   const [[x, y]] = points;
   $("#guide-colour").value = (await request("GET", projectPath("/colour"), { query: { x, y } })) ?? $("#guide-colour").value;
-  await edit({ kind: "guide", points, radius: TOOLS.guide.width / 2, colour: $("#guide-colour").value });
+  const colour = $("#guide-colour").value.match(/\w\w/g).map((level) => parseInt(level, 16));
+  await add({ kind: "guide", points, radius: TOOLS.guide.width / 2, colour });
   announce("reviewed");
 }
 
 async function source(points) {
   if (points.length < 2) throw new Error(t("Drag from inside a loss to the matching point of the paint to borrow."));
-  await edit({ kind: "source", loss: points[0], paint: points.at(-1), mirror: $("#mirror").value });
+  await add({ kind: "source", loss: points[0], paint: points.at(-1), mirror: $("#mirror").value });
   await restoreAndShow();
 }
 
@@ -42,23 +45,23 @@ async function recolour(points) {
     area = { points, outlines: maps.map((map) => L.polygon(latLngs(points), OUTLINE).addTo(map)) };
     return notify(t("Now draw round sound paint of the same colours."));
   }
-  const made = { kind: "recolour", area: area.points, sample: points };
+  const made = { kind: "recolour", area: { points: area.points }, sample: { points } };
   forgetArea();
-  await edit(made);
+  await add(made);
   await restoreAndShow();
 }
 
 function shapesOf(steer) {
-  if (steer.kind === "recolour") return [L.polygon(latLngs(steer.area), OUTLINE), L.polygon(latLngs(steer.sample), { ...OUTLINE, color: "#fff" })];
-  if (steer.kind === "guide") return [[5, "#fff"], [3, steer.colour]].map(([weight, color]) => L.polyline(latLngs(steer.points), { weight, color, interactive: false }));
+  if (steer.kind === "recolour") return [L.polygon(latLngs(steer.area.points), OUTLINE), L.polygon(latLngs(steer.sample.points), { ...OUTLINE, color: "#fff" })];
+  if (steer.kind === "guide") return [[5, "#fff"], [3, `rgb(${steer.colour})`]].map(([weight, color]) => L.polyline(latLngs(steer.points), { weight, color, interactive: false }));
   const [loss, paint] = latLngs([steer.loss, steer.paint]);
   return [L.polyline([loss, paint], { ...OUTLINE, color: "#fff" }), L.circleMarker(paint, { ...OUTLINE, color: "#fff", dashArray: null })];
 }
 
 function row(steer) {
   const name = { guide: t("Guide line"), source: t("Source area"), recolour: t("Recolouring") }[steer.kind];
-  const place = (steer.loss ?? (steer.points ?? steer.area)[0]).map(Math.round).join(", ");
-  const withdraw = () => edit({ kind: "withdraw", steer }).then(() => announce("reviewed"));
+  const place = (steer.loss ?? (steer.points ?? steer.area.points)[0]).map(Math.round).join(", ");
+  const withdraw = () => command({ kind: "withdraw", steer }).then(() => announce("reviewed"));
   return element("li", {}, element("span", {}, `${name} (${place})`), button("×", withdraw, { ariaLabel: t("Remove") }));
 }
 

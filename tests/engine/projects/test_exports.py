@@ -7,10 +7,10 @@ import pytest
 import pyvips
 from PIL import Image
 
-from engine.projects import review
+from engine.projects.commands.review import FinishLoss
 from engine.projects.edits import Brush, Configure, DamageClass, Loop, Notes, Settings
 from engine.projects.exports import export
-from engine.projects.workbench import Workbench
+from engine.projects.open_project import OpenProject
 
 HOSTILE = '=1+1 <script>"壁"&'
 
@@ -20,7 +20,7 @@ def exported(project, tmp_path):
     classes = [DamageClass(id="class-a", name=HOSTILE, colour="#ff0000")]
     project.apply(Configure(settings=Settings(model="telea", classes=classes, pixels_per_cm=10)))
     project.apply(Loop(points=[(480, 100), (580, 100), (580, 150), (480, 150)], adds=("class-a",)))
-    return lambda kind: export(Workbench(project), kind, tmp_path)[0]
+    return lambda kind: export(OpenProject(project), kind, tmp_path)[0]
 
 
 def test_the_csv_has_areas_and_no_formulas(exported):
@@ -61,8 +61,9 @@ def test_the_report_stands_alone_and_keeps_text_as_text(exported, project):
 def test_one_loss_takes_its_own_finish(exported, project):
     project.apply(Brush(points=[(200, 300)], radius=20, adds=("class-a",)))
     mimetic = np.asarray(Image.open(exported("restored")))
-    loss = review.loss_at(project.history.version.marks, project.wall.bounds, (500, 120), 1)
-    project.apply(review.finishing(loss, "neutral"))
+    opened, command = OpenProject(project), FinishLoss(point=(500, 120), finish="neutral")
+    loss = command.loss(opened)
+    opened.execute(command)
     finished, chosen = np.asarray(Image.open(exported("restored"))), loss.read(project.wall.bounds)
     assert len(np.unique(finished[chosen], axis=0)) == 1
     assert (finished[~chosen] == mimetic[~chosen]).all()

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from engine import limits
 from engine.errors import InputError
 from engine.projects.archive import read_archive
+from engine.projects.open_project import OpenProject
 from engine.projects.project import JOURNAL, MANIFEST
-from engine.projects.workbench import Workbench
 
 STORED = sorted((Path(__file__).parents[2] / "stored").glob("*.intonaco"))
 ODD = [None, -1, 0, 1e6, 10**30, "", "AAAA", "eJwDAAAAAAE=", "../x", "/dev/zero", [], [[0, 0]], {}]
@@ -23,7 +23,7 @@ def opens_or_is_explained(write):
         write(Path(scratch, "file"))
         with suppress(InputError):
             project = read_archive(Path(scratch, "file"), Path(scratch, "project"))
-            Workbench(project).fill(project.history.version)
+            OpenProject(project).fill(project.history.version)
         assert {path.name for path in Path(scratch).iterdir()} <= {"file", "project"}
 
 
@@ -73,9 +73,8 @@ def test_odd_values_in_any_field(stored, member, data):
     )
 
 
-def test_a_bomb_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "current", limits.HOSTED)
+def test_a_bomb_is_refused_before_it_is_unpacked(tmp_path):
     rewritten(STORED[0], {JOURNAL: bytes(31 * limits.MB)})(tmp_path / "bomb")
     with pytest.raises(InputError, match="30 MB of edits"):
-        read_archive(tmp_path / "bomb", tmp_path / "project")
+        read_archive(tmp_path / "bomb", tmp_path / "project", limits.HOSTED)
     assert [path.name for path in tmp_path.iterdir()] == ["bomb"]

@@ -12,29 +12,30 @@ from PIL import Image
 import engine
 from engine.errors import InputError
 from engine.imaging.marks import LOCKED
-from engine.projects import review
+from engine.imaging.steering import Guide
 from engine.projects.archive import read_archive, write_archive
+from engine.projects.commands.review import Accept, Reopen, Revert
 from engine.projects.edits import (
     FIRST_CLASS,
+    Action,
     Brush,
-    Command,
     Configure,
     Grow,
-    GuideLine,
     Loop,
     OnAlternative,
+    OnSteer,
     Proposal,
     Settings,
 )
+from engine.projects.open_project import OpenProject
 from engine.projects.project import JOURNAL, MANIFEST, ORIGINAL, Project
-from engine.projects.workbench import Workbench
 
 DAMAGE = (FIRST_CLASS,)
 DAB = Brush(points=[(100, 100)], radius=12, adds=DAMAGE)
 
 
-def pixels(bench):
-    return bench.fill(bench.project.history.version).read(bench.project.wall.bounds)
+def pixels(opened):
+    return opened.fill(opened.project.history.version).finished.read(opened.project.wall.bounds)
 
 
 def test_stroke_by_stroke_all_at_once_and_replayed_agree(project, tmp_path):
@@ -45,15 +46,15 @@ def test_stroke_by_stroke_all_at_once_and_replayed_agree(project, tmp_path):
         Brush(points=[(500, 430), (505, 470)], radius=8, erases=DAMAGE),
         Grow(radius=2, layers=DAMAGE),
         DAB,
-        Command(kind="undo"),
+        Action(kind="undo"),
         Brush(points=[(600, 300)], radius=20, adds=DAMAGE),
     ]
-    bench = Workbench(project)
+    opened = OpenProject(project)
     for edit in edits:
         project.apply(edit)
-        stepwise = pixels(bench)
+        stepwise = pixels(opened)
     write_archive(project, tmp_path / "wall.intonaco")
-    replayed = pixels(Workbench(read_archive(tmp_path / "wall.intonaco", tmp_path / "copy")))
+    replayed = pixels(OpenProject(read_archive(tmp_path / "wall.intonaco", tmp_path / "copy")))
     bounds = project.wall.bounds
     at_once = engine.restore(
         project.wall.read(bounds), project.history.version.marks.to_fill(bounds)
@@ -69,13 +70,11 @@ edits = st.one_of(
         radius=st.floats(1, 3),
         adds=st.just(DAMAGE),
     ),
-    st.sampled_from(["undo", "redo", "clear", "restore"]).map(lambda kind: Command(kind=kind)),
+    st.sampled_from(["undo", "redo", "clear", "restore"]).map(lambda kind: Action(kind=kind)),
     st.sampled_from(["patch", "telea"]).map(
         lambda model: Configure(settings=Settings(model=model))
     ),
-    st.builds(
-        GuideLine, points=st.just([(1, 2)]), radius=st.floats(1, 3), colour=st.just("#102030")
-    ),
+    st.floats(1, 3).map(lambda r: OnSteer(kind="steer", steer=Guide([(1, 2)], (16, 32, 48), r))),
     st.builds(Proposal),
     st.uuids().map(lambda name: OnAlternative(kind="keep", name=str(name))),
 )
@@ -86,8 +85,8 @@ def test_any_history_survives_saving(edits):
     def described(history):
         versions = [
             history.version,
-            history.after(Command(kind="undo")).version,
-            history.after(Command(kind="redo")).version,
+            history.after(Action(kind="undo")).version,
+            history.after(Action(kind="redo")).version,
             *history.alternatives.values(),
         ]
         return list(history.alternatives), [
@@ -118,15 +117,15 @@ def test_a_crash_in_mid_write_loses_only_that_edit(project):
 
 def test_an_edit_sent_twice_counts_once_and_two_writers_lose_nothing(project):
     other = Project(project.folder)
-    project.apply(DAB, "a")
-    other.apply(DAB, "a")
-    other.apply(DAB, "b")
-    project.apply(DAB, "c")
+    project.apply(DAB, identifier="a")
+    other.apply(DAB, identifier="a")
+    other.apply(DAB, identifier="b")
+    project.apply(DAB, identifier="c")
     assert len(Project(project.folder).history.version.steps) == 3
 
 
 def test_alternatives_outlive_later_edits(project):
-    for edit in (DAB, OnAlternative(kind="keep", name="first"), Command(kind="clear")):
+    for edit in (DAB, OnAlternative(kind="keep", name="first"), Action(kind="clear")):
         project.apply(edit)
     with pytest.raises(InputError, match="already"):
         project.apply(OnAlternative(kind="keep", name="first"))
@@ -136,27 +135,27 @@ def test_alternatives_outlive_later_edits(project):
 
 def test_locked_and_recorded_marks_change_nothing(project):
     project.apply(Brush(points=[(100, 100)], radius=20, adds=(LOCKED,)))
-    project.apply(Command(kind="clear"))
+    project.apply(Action(kind="clear"))
     project.apply(DAB)
     project.apply(Brush(points=[(300, 300)], radius=20, adds=("class-fading",)))
-    assert (pixels(Workbench(project)) == project.wall.read(project.wall.bounds)).all()
+    assert (pixels(OpenProject(project)) == project.wall.read(project.wall.bounds)).all()
 
 
 def test_an_accepted_fill_stays_and_a_reverted_one_goes(project):
-    bench, bounds = Workbench(project), project.wall.bounds
+    opened, bounds = OpenProject(project), project.wall.bounds
     project.apply(Brush(points=[(480, 200), (560, 230)], radius=9, adds=DAMAGE))
     project.apply(DAB)
-    first, version = pixels(bench), project.history.version
-    kept, dropped = (
-        review.loss_at(version.marks, bounds, point, 10) for point in [(480, 185), (100, 100)]
-    )
-    project.apply(review.accepting(kept, bench.mimetic(version), "swift"))
-    project.apply(review.reverting(dropped))
+    project.apply(Action(kind="restore"))
+    opened.show()
+    first, accept = pixels(opened), Accept(point=(480, 185), reach=10)
+    kept = accept.loss(opened)
+    opened.execute(accept)
+    opened.execute(Revert(point=(100, 100)))
     project.apply(Configure(settings=Settings(model="telea")))
     expected = np.where(kept.read(bounds)[..., None], first, project.wall.read(bounds))
-    assert (pixels(Workbench(Project(project.folder))) == expected).all()
-    project.apply(review.reopening(kept))
-    assert (pixels(bench) != first)[kept.read(bounds)].any()
+    assert (pixels(OpenProject(Project(project.folder))) == expected).all()
+    opened.execute(Reopen(point=(480, 200)))
+    assert (pixels(opened) != first)[kept.read(bounds)].any()
 
 
 @pytest.mark.parametrize(
@@ -186,10 +185,10 @@ def test_foreign_members_are_not_unpacked(project, tmp_path):
 
 def test_a_format_1_project_opens_whole(tmp_path):
     stored = Path(__file__).parents[2] / "stored/format-1.intonaco"
-    bench = Workbench(read_archive(stored, tmp_path / "copy"))
-    history = bench.project.history
-    marks, fill = history.version.marks, bench.fill(history.version)
-    assert {layer: bench.damage_map.area(marks, layer) for layer in marks.layers} == {
+    opened = OpenProject(read_archive(stored, tmp_path / "copy"))
+    history = opened.project.history
+    marks, fill = history.version.marks, opened.fill(history.version).finished
+    assert {layer: opened.damage_map.area(marks, layer) for layer in marks.layers} == {
         "class-crack": 400,
         "class-paint-loss": 356,
         "accepted": 232,
@@ -200,4 +199,4 @@ def test_a_format_1_project_opens_whole(tmp_path):
     assert (list(history.alternatives), history.notes) == (["first"], "壁画")
     assert (history.version.settings.pixels_per_cm, fill.area) == (20, 619)
     assert fill.read(fill.wall.bounds)[10, 10].tolist() == [104, 136, 116]  # accepted
-    assert bench.project.companion("underlay").bounds == fill.wall.bounds
+    assert opened.project.companion("underlay").bounds == fill.wall.bounds

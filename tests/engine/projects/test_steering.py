@@ -4,58 +4,57 @@ import numpy as np
 from PIL import Image
 
 from engine.imaging.marks import LOCKED, PROPOSED
-from engine.imaging.outlines import Bitmap
+from engine.imaging.outlines import Bitmap, Lasso
+from engine.imaging.steering import Guide, Recolouring, Source
 from engine.projects.archive import read_archive, write_archive
+from engine.projects.commands.proposals import AcceptProposal
+from engine.projects.commands.steering import AddSteer, WithdrawSteer
 from engine.projects.edits import (
     FIRST_CLASS,
+    Action,
     Brush,
-    Command,
-    GuideLine,
     Proposal,
-    Recolour,
-    SourceArea,
-    Withdraw,
+    packed_tiles,
 )
 from engine.projects.exports import export
-from engine.projects.versions import packed_tiles
-from engine.projects.workbench import Workbench
+from engine.projects.open_project import OpenProject
 from tests.xmp import xmp_of
 
-GUIDE = GuideLine(points=[(480, 100), (560, 100)], radius=3, colour="#102030")
-SOURCE = SourceArea(loss=(100, 300), paint=(300, 300), mirror="left-right")
-RECOLOUR = Recolour(
-    area=[(50, 450), (200, 450), (200, 560)], sample=[(400, 20), (460, 20), (460, 90)]
+GUIDE = Guide([(480, 100), (560, 100)], (16, 32, 48), 3)
+SOURCE = Source((100, 300), (300, 300), "left-right")
+RECOLOUR = Recolouring(
+    Lasso(((50, 450), (200, 450), (200, 560))), Lasso(((400, 20), (460, 20), (460, 90)))
 )
 
 
-def pixels(bench):
-    return bench.fill(bench.project.history.version).read(bench.project.wall.bounds)
+def pixels(opened):
+    return opened.fill(opened.project.history.version).finished.read(opened.project.wall.bounds)
 
 
 def test_steering_step_by_step_is_as_replayed_and_can_be_withdrawn(project, tmp_path):
     for centre in [(520, 100), (100, 300)]:
         project.apply(Brush(points=[centre], radius=30, adds=(FIRST_CLASS,)))
-    bench = Workbench(project)
-    states = [pixels(bench)]
+    opened = OpenProject(project)
+    states = [pixels(opened)]
     for steer in (GUIDE, SOURCE, RECOLOUR):
-        project.apply(steer)
-        states.append(pixels(bench))
+        opened.execute(AddSteer(steer=steer))
+        states.append(pixels(opened))
         assert (states[-1] != states[-2]).any()
     write_archive(project, tmp_path / "saved")
     assert (
-        pixels(Workbench(read_archive(tmp_path / "saved", tmp_path / "copy"))) == states[-1]
+        pixels(OpenProject(read_archive(tmp_path / "saved", tmp_path / "copy"))) == states[-1]
     ).all()
     for steer in (GUIDE, SOURCE, RECOLOUR):
-        project.apply(Withdraw(steer=steer))
-    assert (pixels(bench) == states[0]).all()
+        opened.execute(WithdrawSteer(steer=steer))
+    assert (pixels(opened) == states[0]).all()
 
 
 def test_recolouring_is_recorded_apart_and_spares_locks(project, tmp_path):
-    project.apply(RECOLOUR)
+    OpenProject(project).execute(AddSteer(steer=RECOLOUR))
     project.apply(Brush(points=[(180, 480)], radius=10, adds=(LOCKED,)))
-    bench = Workbench(project)
+    opened = OpenProject(project)
     files = {
-        kind: export(bench, kind, tmp_path)[0]
+        kind: export(opened, kind, tmp_path)[0]
         for kind in ("restored", "mask", "recoloured", "report")
     }
     restored, filled, recoloured = (np.asarray(Image.open(files[k])) for k in list(files)[:3])
@@ -69,17 +68,17 @@ def test_recolouring_is_recorded_apart_and_spares_locks(project, tmp_path):
 
 
 def test_a_proposal_is_not_restored_until_it_is_accepted(project):
-    bench, bounds = Workbench(project), project.wall.bounds
+    opened, bounds = OpenProject(project), project.wall.bounds
     wide, narrow = (packed_tiles(Bitmap.from_array(np.ones((n, n), bool))) for n in (40, 10))
     for tiles in (wide, narrow):
         project.apply(Proposal(tiles=tiles))
     version = project.history.version
     assert version.proposal and version.marks.read(bounds, [PROPOSED]).sum() == 100
-    assert bench.fill(version).area == 0
-    project.apply(Proposal(tiles=narrow, accepted_as=FIRST_CLASS))
+    assert opened.fill(version).finished.area == 0
+    opened.execute(AcceptProposal(layer=FIRST_CLASS))
     assert not project.history.version.proposal
-    assert bench.fill(project.history.version).area == 100
-    project.apply(Command(kind="undo"))
+    assert opened.fill(project.history.version).finished.area == 100
+    project.apply(Action(kind="undo"))
     assert project.history.version.proposal
 
 
@@ -88,7 +87,7 @@ def test_a_format_2_project_opens_whole(tmp_path):
     version = project.history.version
     assert [steer.kind for steer in version.steers] == ["guide", "source", "recolour"]
     assert version.proposal
-    assert Workbench(project).fill(version).provenance.treatments == (
+    assert OpenProject(project).fill(version).finished.provenance.treatments == (
         "guide lines",
         "source area",
         "recolouring",
@@ -97,6 +96,6 @@ def test_a_format_2_project_opens_whole(tmp_path):
 
 def test_a_steer_whose_loss_is_erased_leaves_the_record(project):
     project.apply(Brush(points=[(100, 300)], radius=30, adds=(FIRST_CLASS,)))
-    project.apply(SOURCE)
+    OpenProject(project).execute(AddSteer(steer=SOURCE))
     project.apply(Brush(points=[(100, 300)], radius=8, erases=(FIRST_CLASS,)))
-    assert Workbench(project).fill(project.history.version).provenance.treatments == ()
+    assert OpenProject(project).fill(project.history.version).finished.provenance.treatments == ()

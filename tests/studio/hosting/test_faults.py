@@ -15,8 +15,8 @@ from engine.projects.edits import FIRST_CLASS
 
 def dab(client, project, number):
     place = (5 + number % 100 * 10, 5 + number // 100 * 10)
-    edit = {"kind": "brush", "points": [place], "radius": 2, "adds": [FIRST_CLASS]}
-    return client.post(f"{project}/edits", json={"id": str(number), "edit": edit})
+    command = {"kind": "brush", "points": [place], "radius": 2, "layer": FIRST_CLASS}
+    return client.post(f"{project}/commands", json={"id": str(number), "command": command})
 
 
 def dabs_in(client, project):

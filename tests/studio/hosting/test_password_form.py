@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
-from studio.hosting.password import Password
+from studio.web.hosting.password import Password
 
 STUDIO, HOST = "http://127.0.0.1:7901/", "http://127.0.0.1:7902/"  # answered inside the browser
 

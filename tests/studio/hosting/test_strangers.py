@@ -20,7 +20,7 @@ from engine.imaging.outlines import Stroke
 from engine.imaging.rects import Rect
 from engine.networks.catalogue import weights_of
 from engine.projects.edits import FIRST_CLASS
-from studio.hosting.storage import Storage
+from studio.web.hosting.storage import Storage
 from tests.studio.server import HOSTED, Server
 
 PASS = {"X-Intonaco-Password": "lime"}
@@ -46,8 +46,8 @@ def add(client, pixels):
 
 
 def brush(client, project, points, radius=5):
-    edit = {"kind": "brush", "points": points, "radius": radius, "adds": [FIRST_CLASS]}
-    return client.post(f"{project}/edits", json={"id": os.urandom(8).hex(), "edit": edit})
+    command = {"kind": "brush", "points": points, "radius": radius, "layer": FIRST_CLASS}
+    return client.post(f"{project}/commands", json={"id": os.urandom(8).hex(), "command": command})
 
 
 def test_every_route_needs_the_password(server):
@@ -168,13 +168,13 @@ def test_ten_visitors_work_at_once_beside_a_long_job(server, frieze):
     slow = server.visitor("z", headers=PASS)
     large = add(slow, np.tile(frieze, (5, 4, 1)))
     brush(slow, large, [(x % 2 * 4800, x * 20) for x in range(200)])
-    slow.post(f"{large}/edits", json={"id": "r", "edit": {"kind": "restore"}})
+    slow.post(f"{large}/commands", json={"id": "r", "command": {"kind": "restore"}})
 
     def visit(number):
         client, wall = server.visitor(str(number), headers=PASS), frieze[60 * number :][:128, :160]
         project, points = add(client, wall), ((20, 10 * number + 9), (140, 60))
         brush(client, project, points).raise_for_status()
-        client.post(f"{project}/edits", json={"id": "r", "edit": {"kind": "restore"}})
+        client.post(f"{project}/commands", json={"id": "r", "command": {"kind": "restore"}})
         client.post(f"{project}/fill").raise_for_status()
         tile = client.get(f"{project}/tiles/restored?level=0&column=0&row=0").content
         return wall, Stroke(points, 5).read(Rect(0, 0, 160, 128)), Image.open(io.BytesIO(tile))

@@ -18,8 +18,6 @@ from engine.imaging.rects import TILE, Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.projects.overlays import straightened
 
-Tags = Cache[Hashable, str]  # the ETags of tiles
-
 
 @dataclass(frozen=True)
 class TileRequest:
@@ -28,8 +26,8 @@ class TileRequest:
     row: int
     if_none_match: Annotated[str | None, Header()] = None
 
-    def answer(self, shown: Fill | Layer, pyramid: Pyramid, tags: Tags) -> Response:
-        """Of a picture or an overlay. The tag needs no drawing, so an unchanged tile is free."""
+    def answer(self, shown: Fill | Layer, pyramid: Pyramid, tags: Cache[Hashable, str]) -> Response:
+        """The tile of a picture or an overlay; or, if its ETag is unchanged, a 304 at no cost."""
         tile = Rect(self.column, self.row, self.column + 1, self.row + 1).enlarged(TILE)
         if not tile.meets(pyramid.bounds.reduced(2**self.level)):
             raise InputError("That tile lies outside the picture.")

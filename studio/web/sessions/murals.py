@@ -2,47 +2,36 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import asdict
+from typing import Any
 
+from engine.caching import Cache
 from engine.imaging.fill import Fill
 from engine.imaging.pyramid import top_level
-from engine.murals.filling.steers import without_idle_steers
 from engine.progress import Progress
+from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
-from engine.projects.versions import Version
-from engine.projects.workbench import Workbench
 from engine.scratch import scratch_folder
-from studio.web.tiles import Tags
 
 
 class CancelledError(Exception):
-    pass
+    """The user stopped the work under way."""
 
 
-class Shown(NamedTuple):
-    """The restoration on the screen."""
-
-    version: Version
-    mimetic: Fill
-    finished: Fill
-
-
-class Desk:
-    """Long work takes turns here. Edits and tiles never wait for it."""
+class MuralSession:
+    """One project's page. Long work takes turns here; strokes and tiles never wait for it."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self.bench = project, Workbench(project)
+        self.project, self.opened = project, OpenProject(project)
         self.downloads = scratch_folder()
-        original = self.bench.original
-        self.shown = Shown(Version(), original, original)
-        self.compared = original  # the picture beside it
+        self.compared = self.opened.original  # the picture beside the restoration
         self.shown_at = time.time()  # when either last changed
-        self.contenders: dict[str, Fill] = {}  # by model
-        self.tags = Tags(items=1024)
-        self.idle = 0  # steers that had no part in it
-        self.done: float | None = None
+        self.model_fills: dict[str, Fill] = {}  # of the comparison of models
+        self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
+        self.idle_steers = 0  # guides and sources that made no pixel of the restoration
+        self.done: float | None = None  # the share of the work under way
         self._turn = threading.Lock()
         self._cancellations = 0
 
@@ -66,28 +55,26 @@ class Desk:
         self._cancellations += 1
 
     def restore(self) -> None:
+        """Show the version that the user last asked to see filled."""
         with self.working() as progress:
-            version = self.project.history.restored or Version()
-            finished = self.bench.fill(version, progress)
-            self.shown = Shown(version, self.bench.mimetic(version), finished)
+            self.opened.show(progress)
             self.shown_at = time.time()
-            marks, active = version.marks, without_idle_steers(version.marks, finished.wall.bounds)
-            self.idle = len([*marks.guides, *marks.sources]) - len(
-                [*active.guides, *active.sources]
-            )
+            version, mimetic, _ = self.opened.shown
+            used = {steer for each in mimetic.origins for steer in (*each.guides, each.source)}
+            self.idle_steers = len({*version.marks.guides, *version.marks.sources} - used)
 
     def compare(self, alternative: str | None) -> None:
         if alternative is None:
-            self.compared = self.bench.original
+            self.compared = self.opened.original
         else:
             with self.working() as progress:
-                version = self.project.history.alternative(alternative)
-                self.compared = self.bench.fill(version, progress)
+                version = self.opened.alternative(alternative)
+                self.compared = self.opened.fill(version, progress).finished
         self.shown_at = time.time()
 
     def state(self) -> dict[str, Any]:
         moment, history, wall = time.time(), self.project.history, self.project.wall
-        proposal = history.version.proposal
+        proposal, shown = history.version.proposal, self.opened.shown
         return {
             "moment": moment,
             "id": self.project.folder.name,
@@ -102,13 +89,13 @@ class Desk:
             "canRedo": history.redoable is not None,
             "marked": bool(history.version.last or history.version.steers),
             "proposal": proposal and {"like": proposal.like},
-            "steers": [steer.model_dump() for steer in history.version.steers],
+            "steers": [asdict(steer) for steer in history.version.steers],
             "wasRestored": history.restored is not None,
-            "upToDate": self.shown.version.finished_key == history.version.finished_key,
+            "upToDate": shown.version.fill_key == history.version.fill_key,
             "shownAt": self.shown_at,
-            "filled": self.shown.mimetic.area,
-            "idleSteers": self.idle,
-            "altered": self.shown.finished.area,
+            "filled": shown.mimetic.area,
+            "idleSteers": self.idle_steers,
+            "altered": shown.finished.area,
             "notes": history.notes,
             "reference": (self.project.folder / "reference").exists(),
             "underlay": (self.project.folder / "underlay").exists(),

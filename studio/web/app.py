@@ -10,9 +10,10 @@ from starlette.routing import Mount
 from xstatic.pkg import leaflet
 
 from engine.errors import InputError, MostlyDamageError
-from studio.web import finding_routes, library_routes, project_routes, temple_routes, view_routes
-from studio.web.desk import CancelledError
-from studio.web.visitors import Studio
+from engine.projects.commands.alternatives import LaterWorkError
+from studio.web.routes import library, projects, temples, views
+from studio.web.sessions.murals import CancelledError
+from studio.web.sessions.studio import Studio
 
 PREFIX = "/gradio_api/intonaco"  # under any other, server-side rendering answers with HTML
 STATIC = Path(__file__).with_name("static")
@@ -23,7 +24,7 @@ def mount(studio: Studio) -> Mount:
     app.state.studio = studio
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/leaflet", StaticFiles(directory=leaflet.BASE_DIR))
-    for routes in (library_routes, project_routes, finding_routes, view_routes, temple_routes):
+    for routes in (library, projects, views, temples):
         app.include_router(routes.router, prefix="/visitors/{visitor}")
     for kind in (InputError, CancelledError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _explain)
@@ -42,6 +43,6 @@ def _explain(request: Request, error: Exception) -> JSONResponse:
             cause = first["msg"].removeprefix("Value error, ")
             return JSONResponse({"detail": f"{first['loc'][-1]}: {cause}."}, 422)
         case _:
-            return JSONResponse(
-                {"detail": str(error), "inverted": isinstance(error, MostlyDamageError)}, 400
-            )
+            questions = {"inverted": MostlyDamageError, "laterWork": LaterWorkError}  # for the page
+            asks = {name: isinstance(error, kind) for name, kind in questions.items()}
+            return JSONResponse({"detail": str(error)} | asks, 400)

@@ -8,12 +8,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from engine import limits
-from studio.hosting.storage import Storage
-from studio.web.server import PREFIX
+from engine.limits import MB, Limits
+from studio.web.hosting.storage import Storage
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-LARGEST_JSON = 4 * limits.MB
+LARGEST_JSON = 4 * MB
 # Gradio has many more routes, which fetch, record or store. The page and gradio_client need these.
 NEEDED = re.compile(
     r"/gradio_api/(intonaco/|(info|startup-events|upload|cancel|app_id|queue/join|queue/data)/?$"
@@ -27,7 +26,11 @@ def _path_of(scope: Scope) -> str:
 
 @dataclass
 class Gate:
+    """Refuses foreign sites, needless routes, and bodies past the limits."""
+
     app: ASGIApp
+    prefix: str  # under which the studio's own routes are mounted
+    limits: Limits
     storage: Storage | None  # of a hosted studio
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -40,7 +43,7 @@ class Gate:
             return await JSONResponse({"detail": refusal.detail}, refusal.status_code)(
                 scope, receive, send
             )
-        if (path := _path_of(scope)).startswith(PREFIX):
+        if (path := _path_of(scope)).startswith(self.prefix):
             # A mounted application loses its way behind a proxy that takes a path prefix off.
             scope = {**scope, "root_path": "", "path": path}
         await self.app(scope, receive, send)
@@ -58,13 +61,11 @@ class Gate:
         size = int(headers.get("content-length", 0))
         is_file = "name" in request.query_params or path.endswith("/upload")
         largest = (
-            limits.current.upload_bytes
+            self.limits.upload_bytes
             if is_file and "json" not in headers.get("content-type", "")
             else LARGEST_JSON
         )
         if size > largest:
-            raise HTTPException(
-                413, f"That is larger than the limit of {largest // limits.MB:,} MB."
-            )
+            raise HTTPException(413, f"That is larger than the limit of {largest // MB:,} MB.")
         if self.storage and size:
             self.storage.reserve(size)

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from engine import limits
 from engine.datasets.ornament import DESIGNS
 from engine.errors import InputError
 from engine.evaluation.trials import CONJECTURE_WIDTH
@@ -15,12 +14,15 @@ from engine.imaging.rects import Rect
 from engine.languages import Language, catalogue
 from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import studio_models
+from engine.projects.commands import COMMANDS
 from engine.projects.edits import FIRST_CLASS
+from engine.projects.exports import EXPORTS
 from engine.projects.project import Project
 from engine.projects.simulation import example_project, simulated_project
-from studio.web.desk import Desk
-from studio.web.uploads import Upload
-from studio.web.visitors import STORES, WORKS, OpenDesk, OwnLibrary, Studio, ThisStudio
+from studio.web.routes.dependencies import STORES, WORKS, OwnLibrary, ThisSession, ThisStudio
+from studio.web.routes.uploads import Upload
+from studio.web.sessions.murals import MuralSession
+from studio.web.sessions.studio import Studio
 
 router = APIRouter()
 
@@ -37,9 +39,18 @@ def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
         "examples": list(_examples(studio)),
         "models": studio_models(),
         "finishes": FINISHES,
+        "tools": {
+            each.model_fields["kind"].default: each.tool._asdict()
+            | {"fields": [*each.model_fields]}
+            for each in COMMANDS
+            if each.tool
+        },
+        "exports": {
+            each.name: {"label": each.label, "showsFill": each.shows_fill} for each in EXPORTS
+        },
         "firstClass": FIRST_CLASS,
         "conjectureWidth": CONJECTURE_WIDTH,
-        "limits": asdict(limits.current),
+        "limits": asdict(studio.limits),
         "idleHours": studio.storage and studio.storage.idle_hours,
     }
 
@@ -51,7 +62,7 @@ def translations(language: Language) -> dict[str, str]:
 
 @router.post("/projects", dependencies=[STORES, WORKS])
 def add(studio: ThisStudio, library: OwnLibrary, upload: Upload) -> dict[str, Any]:
-    return studio.seat(library.add(upload)).state()
+    return studio.session_of(library.add(upload)).state()
 
 
 @router.post("/examples", dependencies=[STORES, WORKS])
@@ -65,17 +76,19 @@ def open_example(studio: ThisStudio, library: OwnLibrary, name: str) -> dict[str
 
     def project() -> Project:
         if folder.exists():
-            return Project(folder)
-        return Project.create(folder, path) if path else example_project(folder, name)
+            return Project(folder, studio.limits)
+        if path:
+            return Project.create(folder, path, limits=studio.limits)
+        return example_project(folder, name, studio.limits)
 
-    return studio.desks.get(folder, lambda: Desk(project())).state()
+    return studio.murals.get(folder, lambda: MuralSession(project())).state()
 
 
 @router.post("/projects/{project}/simulation", dependencies=[STORES, WORKS])
 def simulate(
-    studio: ThisStudio, library: OwnLibrary, desk: OpenDesk, view: Annotated[Rect, Body()]
+    studio: ThisStudio, library: OwnLibrary, session: ThisSession, view: Annotated[Rect, Body()]
 ) -> dict[str, Any]:
-    return studio.seat(simulated_project(library.new_folder(), desk.project, view)).state()
+    return studio.session_of(simulated_project(library.new_folder(), session.project, view)).state()
 
 
 @router.delete("/projects/{project}")

@@ -17,7 +17,7 @@ let results = new Map();
 let chosen = FIRST_CHOICE;
 let running = false;
 
-const tiles = (query, options) => new Tiles(projectPath("/contenders/tiles"), session.state, { query, ...options });
+const tiles = (query, options) => new Tiles(projectPath("/model-runs/tiles"), session.state, { query, ...options });
 
 function note({ truth, trials, seconds }) {
   const scores = truth ? [truth] : trials.map((trial) => trial.scores);
@@ -27,19 +27,19 @@ function note({ truth, trials, seconds }) {
 }
 
 async function use(model) {
-  $("#contest").close();
-  await configure(() => ({ model }));
+  $("#comparison").close();
+  await configure({ model });
   await restoreAndShow();
 }
 
 function show(refit = false) {
-  if (!$("#contest").open) return;
+  if (!$("#comparison").open) return;
   const { width, height } = session.state;
   const cells = [
     { title: t("Original"), layers: [new Tiles(projectPath("/tiles/original"), session.state)] },
     ...[...results].map(([model, result]) => ({ title: model, note: note(result), action: button(t("Use"), () => use(model)), layers: [tiles({ model })] })),
   ];
-  const [model, other] = all("#contest .side").map((side) => side.value);
+  const [model, other] = all("#comparison .side").map((side) => side.value);
   if ($("#show-difference").checked && model) {
     const layers = [tiles({ model }, { className: "dimmed" }), tiles({ model, other }, { zIndex: 2 })];
     cells.push({ title: t("Difference"), note: t("Violet differs least, yellow most."), layers });
@@ -51,28 +51,28 @@ function show(refit = false) {
 
 async function runEach() {
   for (const model of chosen) {
-    $("#contest-status").textContent = t("Running {0}…", model);
-    const result = await request("POST", projectPath("/contenders"), { query: { model } });
+    $("#comparison-status").textContent = t("Running {0}…", model);
+    const result = await request("POST", projectPath("/model-runs"), { query: { model } });
     if (!result.filled) return t("Brush over the damage first.");
     if (!running) return "";
     results.set(model, result);
-    all("#contest .side").forEach((side, index) => {
+    all("#comparison .side").forEach((side, index) => {
       side.replaceChildren(...[...results.keys()].map((name) => element("option", {}, name)));
       side.selectedIndex = Math.min(index, results.size - 1);
     });
-    $("#contest-key").textContent = result.truth ? t("True scores, against the intact picture") : t("Estimate, from blind trials");
+    $("#comparison-key").textContent = result.truth ? t("True scores, against the intact picture") : t("Estimate, from blind trials");
     show(true);
   }
   return "";
 }
 
 async function run() {
-  chosen = all("#entrants :checked").map(({ value }) => value);
+  chosen = all("#compared-models :checked").map(({ value }) => value);
   results = new Map();
-  const busy = (state) => ([running, $("#run-contest").disabled, $("#stop-contest").hidden] = [state, state, !state]);
+  const busy = (state) => ([running, $("#run-comparison").disabled, $("#stop-comparison").hidden] = [state, state, !state]);
   busy(true);
   await settled();
-  $("#contest-status").textContent = await runEach().catch((error) => error.message);
+  $("#comparison-status").textContent = await runEach().catch((error) => error.message);
   busy(false);
 }
 
@@ -81,17 +81,17 @@ function stop() {
   running = false;
 }
 
-export function setUpContest() {
-  gallery = new Gallery($("#contest .gallery"));
+export function setUpComparison() {
+  gallery = new Gallery($("#comparison .gallery"));
   $("#compare").onclick = () => {
-    const entrant = (value) => element("label", {}, element("input", { type: "checkbox", value, checked: chosen.includes(value) }), ` ${value}`);
-    $("#entrants").replaceChildren(...Object.keys(session.catalogue.models).map(entrant));
-    $("#contest").showModal();
+    const choice = (value) => element("label", {}, element("input", { type: "checkbox", value, checked: chosen.includes(value) }), ` ${value}`);
+    $("#compared-models").replaceChildren(...Object.keys(session.catalogue.models).map(choice));
+    $("#comparison").showModal();
     return run();
   };
-  $("#run-contest").onclick = run;
-  $("#stop-contest").onclick = stop;
-  $("#contest").onclose = () => (stop(), gallery.clear());
+  $("#run-comparison").onclick = run;
+  $("#stop-comparison").onclick = stop;
+  $("#comparison").onclose = () => (stop(), gallery.clear());
   $("#show-difference").onchange = () => show(true);
-  for (const side of all("#contest .side")) side.onchange = () => show();
+  for (const side of all("#comparison .side")) side.onchange = () => show();
 }

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from collections.abc import Hashable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,23 +17,23 @@ from engine.imaging.pyramid import Pyramid, top_level
 from engine.imaging.reading import header
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
-from engine.projects.study import Framing, Study, Subject
+from engine.limits import Limits
+from engine.projects.temple_study import Framing, Subject, TempleStudy
 from engine.scratch import scratch_folder
-from studio.web.tiles import Tags
 
 
-class Easel:
-    def __init__(self, study: Study, original: TemporaryDirectory[str] | None = None) -> None:
+class TempleSession:
+    def __init__(self, study: TempleStudy, original: TemporaryDirectory[str] | None = None) -> None:
         """`original` holds the uploaded file, whose metadata an export needs."""
         self.id, self.study, self.original = secrets.token_hex(16), study, original
         self.stem, ruin = Path(study.subject.name).stem, study.subject.ruin
         self.suffix = header(ruin.path).lossless_suffix if ruin.path else ".png"
 
     @staticmethod
-    def of_file(upload: Path) -> "Easel":
+    def of_file(upload: Path, limits: Limits) -> "TempleSession":
         original = scratch_folder()
-        ruin = Wall.open(Path(shutil.move(upload, original.name)))
-        return Easel(Study(Subject(upload.name, ruin), Framing()), original)
+        ruin = Wall.open(Path(shutil.move(upload, original.name)), limits=limits)
+        return TempleSession(TempleStudy(Subject(upload.name, ruin), Framing()), original)
 
     def panel(self, label: str) -> Fill:
         if label not in self.study.panels:
@@ -64,22 +65,22 @@ class Easel:
         }
 
 
-class Easels:
+class TempleSessions:
     """One visitor's latest studies. They share their tiles, of which most are the same."""
 
     def __init__(self) -> None:
-        self._easels: Cache[str, Easel] = Cache(items=4)
+        self._sessions: Cache[str, TempleSession] = Cache(items=4)
         self._pyramids: Cache[Rect, Pyramid] = Cache(items=1)
-        self.tags = Tags(items=256)
+        self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
 
-    def set_up(self, easel: Easel) -> dict[str, Any]:
-        return self._easels.get(easel.id, lambda: easel).state()
+    def add(self, session: TempleSession) -> dict[str, Any]:
+        return self._sessions.get(session.id, lambda: session).state()
 
-    def find(self, identifier: str) -> Easel:
-        def gone() -> Easel:
+    def find(self, identifier: str) -> TempleSession:
+        def gone() -> TempleSession:
             raise InputError("That study is no longer open; open the ruin again.")
 
-        return self._easels.get(identifier, gone)
+        return self._sessions.get(identifier, gone)
 
     def pyramid(self, bounds: Rect) -> Pyramid:
         return self._pyramids.get(bounds, lambda: Pyramid(bounds))

@@ -9,13 +9,16 @@ import gradio as gr
 from gradio.components import Component
 from gradio.utils import get_upload_folder
 
-import engine
 from engine.errors import InputError
+from engine.imaging.marks import Mark, Marks
+from engine.imaging.masks import read_mask
 from engine.imaging.reading import header
 from engine.imaging.wall import Wall
-from engine.imaging.writing import write_restored
+from engine.imaging.writing import write_mask, write_restored
+from engine.limits import Limits
 from engine.murals.finishing.finish_names import FINISHES, Finish
-from engine.murals.tools import detect_file
+from engine.murals.marking.detection import DamageLikelihood
+from engine.murals.pipeline import FillPipeline
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import DEFAULT_MODEL, studio_models, variant
 from engine.temples.reconstruction import Infer, reconstruction_of
@@ -57,28 +60,34 @@ def _report(lost: list[str]) -> None:
         gr.Warning(f"It could not keep {', '.join(lost)}.")
 
 
-def endpoints(infer: Infer) -> None:
+def endpoints(infer: Infer, limits: Limits) -> None:
+    """Add the endpoints to the page that is being built. They read files within `limits`."""
+
     def restore(picture: str, mask: str, model: str, finish: Finish, invert_mask: bool) -> str:
         """Fill the damage that is white in the mask. No other pixel changes."""
         with _answering(picture, mask) as folder:
+            if Path(picture).samefile(mask):
+                raise InputError(f"{Path(mask).name} cannot be both the picture and its mask.")
+            wall = Wall.open(Path(picture), limits=limits)
+            damage = Mark(read_mask(Path(mask), wall.bounds, invert_mask, limits=limits))
+            fills = FillPipeline(wall).run(Marks((damage,)), model, finish)
             output = _result(folder, picture, "restored")
-            _, lost = engine.restore_file(
-                picture, mask, output, model, finish=finish, invert_mask=invert_mask
-            )
-            _report(lost)
+            _report(write_restored(fills.finished, output))
             return str(output)
 
     def detect(picture: str, sensitivity: float) -> str:
         """Propose a mask of the damage."""
         with _answering(picture) as folder:
             output = folder / f"{Path(picture).stem}-proposed.png"
-            detect_file(Path(picture), output, sensitivity)
+            wall = Wall.open(Path(picture), limits=limits)
+            write_mask(DamageLikelihood(wall).proposal(sensitivity).read, wall.bounds, output)
             return str(output)
 
     def reconstruct(picture: str, activation: str) -> str:
         """Add what a ruined Doric temple has lost."""
         with _answering(picture) as folder:
-            ruin, output = Wall.open(Path(picture)), _result(folder, picture, "reconstructed")
+            ruin = Wall.open(Path(picture), limits=limits)
+            output = _result(folder, picture, "reconstructed")
             fill = reconstruction_of(ruin, variant("temples", activation), infer).over(ruin)
             _report(write_restored(fill, output))
             return str(output)

@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 if os.environ.get("SPACES_ZERO_GPU"):  # first, because it must come before torch
-    from studio.hosting.zero_gpu import infer
+    from studio.web.hosting.zero_gpu import infer
 else:
     from engine.temples.reconstruction import infer
 
@@ -15,17 +15,17 @@ import gradio as gr
 from gradio.utils import get_upload_folder
 from starlette.middleware import Middleware
 
-from engine import limits
 from engine.files import home
 from engine.imaging.folders import pictures_in
+from engine.limits import HOSTED, LOCAL
 from engine.murals.api import warm_up
-from studio.api import endpoints
-from studio.hosting.gate import Gate
-from studio.hosting.password import Password
-from studio.hosting.storage import Storage
 from studio.signals import stop_tidily
-from studio.web.server import PREFIX, STATIC, mount
-from studio.web.visitors import Studio
+from studio.web.app import PREFIX, STATIC, mount
+from studio.web.gradio_api import endpoints
+from studio.web.hosting.gate import Gate
+from studio.web.hosting.password import Password
+from studio.web.hosting.storage import Storage
+from studio.web.sessions.studio import Studio
 
 SPACE_EXAMPLES = Path("examples")
 API_CALLS_WAITING = 16
@@ -49,7 +49,7 @@ def launch(
     browser: bool = False,
     host: str | None = None,
 ) -> None:
-    """With a `host`, or on a Space, visitors are strangers."""
+    """Serve the studio until it is stopped. With a `host`, or on a Space, it is hosted."""
     if "SPACE_ID" in os.environ:
         host = host or os.environ.get("GRADIO_SERVER_NAME", "0.0.0.0")
         examples = examples or (SPACE_EXAMPLES if SPACE_EXAMPLES.is_dir() else None)
@@ -57,9 +57,9 @@ def launch(
     os.environ["GRADIO_TEMP_DIR"] = str(home() / ".api")
     storage = Storage(home() / "visitors", Path(get_upload_folder())) if host else None
     offered = pictures_in(examples) if examples else []
-    studio = Studio(home(), offered, storage)
+    limits = HOSTED if storage else LOCAL
+    studio = Studio(home(), offered, storage, limits)
     if storage:
-        limits.current = limits.HOSTED
         shutil.rmtree(scratch := home() / ".scratch", ignore_errors=True)  # what a crash has left
         scratch.mkdir(parents=True)
         tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
@@ -69,14 +69,15 @@ def launch(
         title="Intonaco", fill_width=True, analytics_enabled=False, delete_cache=(900, 900)
     ) as page:
         canvas()
-        endpoints(infer)
+        endpoints(infer, limits)
     password = os.environ.get("INTONACO_PASSWORD")
     guards = [Middleware(Password, password)] if password else []
+    gate = Middleware(Gate, PREFIX, limits, storage)
     page.queue(max_size=API_CALLS_WAITING, api_open=False).launch(
         server_name=host or "127.0.0.1",
         server_port=port,
         inbrowser=browser and not host,
-        app_kwargs={"routes": [mount(studio)], "middleware": [*guards, Middleware(Gate, storage)]},
+        app_kwargs={"routes": [mount(studio)], "middleware": [*guards, gate]},
         ssr_mode=False if password else None,  # the renderer would answer before the password
         share=False,
         mcp_server=False,

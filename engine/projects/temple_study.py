@@ -4,7 +4,6 @@ import random
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import reduce
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -54,22 +53,22 @@ class Framing(Record):
     kept: Annotated[tuple[Brush, ...], Field(max_length=500)] = ()  # strokes that lock the picture
 
 
-class Result(NamedTuple):
+class StudyResult(NamedTuple):
     fill: Fill
     method: Method
     seconds: float
     scores: dict[str, float]  # where the truth is known
 
 
-class Study:
-    """A `blind` study shuffles its panels, and calls them by letters."""
+class TempleStudy:
+    """One ruin through each generator. A `blind` study shuffles them, and calls them by letters."""
 
     def __init__(self, subject: Subject, framing: Framing, blind: bool = False) -> None:
         self.subject, self.blind, bounds = subject, blind, subject.ruin.bounds
         self.frame = (framing.crop or bounds) & bounds
         if framing.crop and min(self.frame.shape) < SMALLEST_CROP:
             raise InputError(f"A crop needs at least {SMALLEST_CROP} px of the picture each way.")
-        self.kept: Version = reduce(History.after, framing.kept, History()).version
+        self.kept: Version = History().after(*framing.kept).version
         drawn = [
             word
             for word, used in [("cropped", framing.crop), ("partly kept", framing.kept)]
@@ -94,14 +93,15 @@ class Study:
         panels = [
             Panel(
                 **dict(opinions[label]),
-                **result.method._asdict(),
+                model=result.method.model,
+                weights=result.method.weights,
                 masked_ssim=result.scores.get("masked_ssim"),
             )
             for label, result in self.results.items()
         ]
         return Rating(rater=rater, ruin=self.title, time=datetime.now(UTC), panels=panels)
 
-    def _result(self, activation: str) -> Result:
+    def _result(self, activation: str) -> StudyResult:
         ruin, complete, started = self.subject.ruin, self.subject.complete, time.perf_counter()
         reconstruction = reconstruction_of(self._seen, variant("temples", activation))
         fill = reconstruction.over(ruin, self.frame, self.kept.marks)
@@ -110,4 +110,4 @@ class Study:
             rebuilt, before, truth = (each.read(self.frame) for each in (fill, ruin, complete))
             scores = temple_scores(rebuilt, before, truth)
             scores["gain"] = scores["ssim"] - self._untouched_ssim
-        return Result(fill, reconstruction.method, seconds, scores)
+        return StudyResult(fill, reconstruction.method, seconds, scores)

@@ -13,18 +13,18 @@ from engine.networks.blueprints import ACTIVATIONS
 from engine.projects import overlays
 from engine.projects.edits import Record
 from engine.projects.sheet import write_sheet
-from engine.projects.study import Framing, Study, Subject
-from studio.web.downloads import download
-from studio.web.easel import Easel, Easels
-from studio.web.tiles import WantedTile
-from studio.web.uploads import Upload
-from studio.web.visitors import STORES, WORKS, OwnFolder, ThisStudio
+from engine.projects.temple_study import Framing, Subject, TempleStudy
+from studio.web.routes.dependencies import STORES, WORKS, OwnFolder, ThisStudio
+from studio.web.routes.downloads import download
+from studio.web.routes.tiles import WantedTile
+from studio.web.routes.uploads import Upload
+from studio.web.sessions.temples import TempleSession, TempleSessions
 
 router = APIRouter(prefix="/temples")
 State = dict[str, Any]
 
 
-class Order(Record):
+class TempleToBuild(Record):
     seed: Annotated[int, Field(ge=0, le=2**31)]
     plan: Plan
     degree: Annotated[int, Field(ge=0, le=3)]
@@ -36,18 +36,18 @@ class Review(Record):
     opinions: dict[str, Opinion]
 
 
-def _easels(studio: ThisStudio, folder: OwnFolder) -> Easels:
-    return studio.easels.get(folder, Easels)
+def _sessions(studio: ThisStudio, folder: OwnFolder) -> TempleSessions:
+    return studio.temples.get(folder, TempleSessions)
 
 
-OwnEasels = Annotated[Easels, Depends(_easels)]
+OwnSessions = Annotated[TempleSessions, Depends(_sessions)]
 
 
-def _easel(easels: OwnEasels, study: str) -> Easel:
-    return easels.find(study)
+def _session(sessions: OwnSessions, study: str) -> TempleSession:
+    return sessions.find(study)
 
 
-OpenEasel = Annotated[Easel, Depends(_easel)]
+ThisSession = Annotated[TempleSession, Depends(_session)]
 
 
 @router.get("")
@@ -56,54 +56,67 @@ def choices() -> State:
 
 
 @router.post("/uploaded", dependencies=[WORKS])
-def upload(easels: OwnEasels, upload: Upload) -> State:
-    return easels.set_up(Easel.of_file(upload))
+def upload(studio: ThisStudio, sessions: OwnSessions, upload: Upload) -> State:
+    return sessions.add(TempleSession.of_file(upload, studio.limits))
 
 
 @router.post("/built", dependencies=[WORKS])
-def build(easels: OwnEasels, order: Order, blind: bool = False) -> State:
-    return easels.set_up(Easel(Study(Subject.built(**dict(order)), Framing(), blind)))
+def build(sessions: OwnSessions, temple: TempleToBuild, blind: bool = False) -> State:
+    return sessions.add(TempleSession(TempleStudy(Subject.built(**dict(temple)), Framing(), blind)))
 
 
 @router.post("/studies/{study}", dependencies=[WORKS])
-def reframe(easels: OwnEasels, easel: OpenEasel, framing: Framing, blind: bool = False) -> State:
-    return easels.set_up(Easel(Study(easel.study.subject, framing, blind), easel.original))
+def reframe(
+    studio: ThisStudio,
+    sessions: OwnSessions,
+    session: ThisSession,
+    framing: Framing,
+    blind: bool = False,
+) -> State:
+    framing.check_within(studio.limits)
+    return sessions.add(
+        TempleSession(TempleStudy(session.study.subject, framing, blind), session.original)
+    )
 
 
 @router.get("/studies/{study}/tiles/{view}")
 def tile(
-    easels: OwnEasels,
-    easel: OpenEasel,
+    sessions: OwnSessions,
+    session: ThisSession,
     view: Literal["picture", "added", "difference", "kept"],
     wanted: WantedTile,
     panel: str = "ruin",
     other: str = "ruin",
 ) -> Response:
-    study, fill = easel.study, easel.panel(panel)
+    study, fill = session.study, session.panel(panel)
     overlay = {
         "added": overlays.added_overlay(fill, fill),
-        "difference": overlays.difference_overlay(fill, easel.panel(other)),
+        "difference": overlays.difference_overlay(fill, session.panel(other)),
         "kept": overlays.marks_overlay(study.kept),
     }
-    return wanted.answer(overlay.get(view, fill), easels.pyramid(fill.wall.bounds), easels.tags)
+    return wanted.answer(overlay.get(view, fill), sessions.pyramid(fill.wall.bounds), sessions.tags)
 
 
 @router.get("/studies/{study}/sheet", dependencies=[WORKS])
-def sheet(easel: OpenEasel) -> Response:
-    return download(f"{easel.stem}-sheet.png", lambda path: write_sheet(easel.study, path))
+def sheet(session: ThisSession) -> Response:
+    return download(f"{session.stem}-sheet.png", lambda path: write_sheet(session.study, path))
 
 
 @router.get("/studies/{study}/picture", dependencies=[WORKS])
-def picture(easel: OpenEasel, panel: str) -> Response:
-    fill = easel.panel(panel)
-    return download(f"{easel.stem}-{panel}{easel.suffix}", lambda path: write_restored(fill, path))
+def picture(session: ThisSession, panel: str) -> Response:
+    fill = session.panel(panel)
+    return download(
+        f"{session.stem}-{panel}{session.suffix}", lambda path: write_restored(fill, path)
+    )
 
 
 @router.post("/studies/{study}/rating", dependencies=[STORES])
-def rate(folder: OwnFolder, easel: OpenEasel, review: Review) -> dict[str, str]:
+def rate(folder: OwnFolder, session: ThisSession, review: Review) -> dict[str, str]:
     """Answers with what each letter stood for."""
-    RatingBook(folder / "ratings").save(easel.id, easel.study.rating(review.rater, review.opinions))
-    return {label: result.method.model for label, result in easel.study.results.items()}
+    RatingBook(folder / "ratings").save(
+        session.id, session.study.rating(review.rater, review.opinions)
+    )
+    return {label: result.method.model for label, result in session.study.results.items()}
 
 
 @router.get("/rankings")

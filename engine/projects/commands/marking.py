@@ -1,0 +1,126 @@
+"""Commands that mark damage or locks, and erase them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from engine.errors import InputError
+from engine.imaging.marks import LOCKED, PROPOSED, REVERTED
+from engine.imaging.masks import read_mask
+from engine.murals.marking.cracks import crack_along
+from engine.progress import Progress
+from engine.projects import rules
+from engine.projects.command import Command, Tool
+from engine.projects.edits import (
+    Area,
+    Brush,
+    Edit,
+    Grow,
+    GrowthRadius,
+    Layer,
+    Loop,
+    Points,
+    Radius,
+    packed_tiles,
+)
+from engine.projects.history import History
+from engine.projects.open_project import OpenProject
+from engine.projects.versions import Version
+
+
+class MarkStroke(Command):
+    """Brush over damage in the class `layer`, or over a zone to lock."""
+
+    kind: Literal["brush"] = "brush"
+    points: Points
+    radius: Radius
+    layer: Layer
+    tool = Tool("Brush", "stroke")
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        stroke = Brush(points=self.points, radius=self.radius)
+        return rules.marking(opened.version, self.layer, stroke)
+
+
+class MarkLoop(Command):
+    """Mark all that a lasso encloses."""
+
+    kind: Literal["lasso"] = "lasso"
+    points: Points
+    layer: Layer
+    tool = Tool("Lasso", "loop")
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        return rules.marking(opened.version, self.layer, Loop(points=self.points))
+
+
+class TraceCrack(Command):
+    """Mark the crack that runs within `reach` px of a rough line."""
+
+    kind: Literal["crack"] = "crack"
+    points: Points
+    reach: Radius
+    layer: Layer
+    effort = "brief"
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        crack = crack_along(opened.project.wall, self.points, self.reach)
+        if not crack.tiles:
+            raise InputError("No crack was found along that line.")
+        return rules.marking(opened.version, self.layer, Area(tiles=packed_tiles(crack)))
+
+
+class ImportMask(Command):
+    """Mark what a mask file marks. It names a path, so it is not in the table of commands."""
+
+    path: Path
+    layer: Layer
+    invert: bool = False
+    insist: bool = False  # that it does cover most of the picture
+    effort = "long"
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        mask = read_mask(self.path, opened.bounds, self.invert, self.insist, opened.project.limits)
+        return rules.marking(opened.version, self.layer, Area(tiles=packed_tiles(mask)))
+
+
+class Erase(Command):
+    """Rub out marks. `layer` is the one that is chosen for marking."""
+
+    kind: Literal["eraser"] = "eraser"
+    points: Points
+    radius: Radius
+    layer: Layer
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        layers = _layers_reached(opened.version, self.layer)
+        yield Brush(points=self.points, radius=self.radius, erases=layers)
+
+
+class GrowMarks(Command):
+    """Widen the marks. A reverted loss stays reverted all over, and takes nothing from others."""
+
+    kind: Literal["grow"] = "grow"
+    radius: GrowthRadius = 2
+    layer: Layer
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        layers, old = _layers_reached(opened.version, self.layer), opened.version.marks
+        if not old.restored.intersection(layers) or REVERTED not in old.layers:
+            return [Grow(radius=self.radius, layers=layers)]
+        growth = Grow(radius=self.radius, layers=(*layers, REVERTED))
+        new = History(opened.version).after(growth).version.marks
+        overrun = rules.bitmap_of(
+            lambda rect: new.reverted(rect) & old.damage(rect) & ~old.reverted(rect),
+            new.tiles(opened.bounds, [REVERTED]),
+        )
+        return [growth, *rules.drawn(overrun, erases=[REVERTED])]
+
+
+def _layers_reached(version: Version, chosen: str) -> tuple[str, ...]:
+    """A waiting proposal; or else the locks, if they are chosen; or else the visible classes."""
+    if version.proposal:
+        return (PROPOSED,)
+    if chosen == LOCKED:
+        return (LOCKED,)
+    return tuple(each.id for each in version.settings.classes if each.visible)

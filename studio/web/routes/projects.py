@@ -1,0 +1,132 @@
+"""Routes that change one project, and export it. Most answer with its new state."""
+
+import operator
+from contextlib import ExitStack, suppress
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from pydantic import Field
+
+from engine.errors import InputError
+from engine.languages import Language
+from engine.progress import Progress, unwatched
+from engine.projects.command import Command
+from engine.projects.commands import COMMANDS
+from engine.projects.commands.marking import ImportMask
+from engine.projects.edits import Identifier, Layer, Record
+from engine.projects.exports import export
+from engine.projects.project import Companion
+from studio.web.routes.dependencies import STORES, WORKS, OwnFolder, ThisSession, ThisStudio
+from studio.web.routes.uploads import Upload
+
+router = APIRouter(prefix="/projects/{project}")
+State = dict[str, Any]
+if TYPE_CHECKING:
+    AnyCommand = Command
+else:
+    AnyCommand = Annotated[reduce(operator.or_, COMMANDS), Field(discriminator="kind")]
+
+
+class SentCommand(Record):
+    """A command with the id that makes it safe to send again."""
+
+    id: Identifier
+    command: AnyCommand
+
+
+@router.get("")
+def state(session: ThisSession) -> State:
+    """All that the page shows of the project, but its pictures."""
+    return session.state()
+
+
+@router.post("/commands", dependencies=[STORES])
+def execute(
+    studio: ThisStudio, folder: OwnFolder, session: ThisSession, sent: SentCommand
+) -> State:
+    """Carry out any command in the table."""
+    progress: Progress = unwatched
+    with ExitStack() as stack:
+        if sent.command.effort != "instant":
+            stack.enter_context(studio.job(folder))
+        if sent.command.effort == "long":
+            progress = stack.enter_context(session.working())
+        session.opened.execute(sent.command, sent.id, progress)
+    return session.state()
+
+
+@router.post("/mask", dependencies=[STORES, WORKS])
+def import_mask(
+    session: ThisSession,
+    upload: Upload,
+    layer: Layer,
+    invert: bool = False,
+    insist: bool = False,
+    id: Identifier | None = None,
+) -> State:
+    """The one command whose argument is a file."""
+    session.opened.execute(ImportMask(path=upload, layer=layer, invert=invert, insist=insist), id)
+    return session.state()
+
+
+@router.post("/companions/{role}", dependencies=[STORES, WORKS])
+def attach(session: ThisSession, role: Companion, upload: Upload) -> State:
+    session.project.attach(role, upload)
+    return session.state()
+
+
+@router.delete("/companions/{role}")
+def detach(session: ThisSession, role: Companion) -> State:
+    session.project.detach(role)
+    return session.state()
+
+
+@router.post("/fill", dependencies=[WORKS])
+def fill(session: ThisSession) -> State:
+    session.restore()
+    return session.state()
+
+
+@router.post("/comparison", dependencies=[WORKS])
+def compare(session: ThisSession, alternative: str | None = None) -> State:
+    session.compare(alternative)
+    return session.state()
+
+
+@router.get("/progress")
+def progress(session: ThisSession) -> float | None:
+    return session.done
+
+
+@router.post("/cancellation")
+def cancel(session: ThisSession) -> None:
+    session.cancel()
+
+
+@router.get("/extents")
+def extents(session: ThisSession) -> dict[str, Any]:
+    return {
+        extent.damage_class.id: {"percent": extent.percent, "squareCm": extent.square_cm}
+        for extent in session.opened.damage_map.extents(session.project.history.version)
+    }
+
+
+@router.post("/exports/{kind}", dependencies=[WORKS])
+def make_export(session: ThisSession, kind: str, language: Language = "en") -> dict[str, Any]:
+    with session.working() as progress:
+        for earlier in Path(session.downloads.name).iterdir():
+            with suppress(OSError):  # on Windows, while it is still being sent
+                earlier.unlink()
+        path, lost = export(session.opened, kind, Path(session.downloads.name), language, progress)
+    return {"name": path.name, "lost": lost}
+
+
+@router.get("/download")
+def download(session: ThisSession, name: str) -> FileResponse:
+    for path in Path(session.downloads.name).iterdir():
+        if path.name == name:
+            return FileResponse(path, filename=name, headers={"Cache-Control": "no-store"})
+    raise InputError("That download has expired; export it again.")
