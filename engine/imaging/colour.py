@@ -27,14 +27,17 @@ class Colour:
 
     @property
     def peak(self) -> int:
+        """The largest value of a channel."""
         return int(np.iinfo(self.dtype).max)
 
     @property
     def interpretation(self) -> str:
+        """The name that libvips has for these channels at this depth."""
         return INTERPRETATIONS[self.channels][self.dtype.itemsize - 1]
 
     @property
     def managed(self) -> bool:
+        """Whether its conversions go through a profile."""
         return self.profile is not None or self.channels == 4
 
     def to_srgb(self, pixels: Pixels) -> Pixels:

@@ -12,6 +12,8 @@ WIDTH, HEIGHT = 1024, 320
 
 
 class Converter:
+    """A libvips colour conversion that is built once and fed arrays."""
+
     def __init__(
         self,
         channels: int,

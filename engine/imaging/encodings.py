@@ -20,6 +20,8 @@ LAB_AS = "p3"  # the profile, at 16 bits, in which a Lab picture is worked on
 
 @dataclass(frozen=True)
 class Encoding:
+    """What a file's channels mean, in TIFF's terms."""
+
     photometric: int
     extras: tuple[int, ...]  # what each channel after the paint's is
 
@@ -30,14 +32,17 @@ class Encoding:
 
     @property
     def has_alpha(self) -> bool:
+        """Whether one of the extra channels is transparency."""
         return any(self.extras)
 
     @property
     def is_lab(self) -> bool:
+        """Whether the paint is stored as L*a*b*."""
         return self.photometric in LABS
 
     @property
     def is_premultiplied(self) -> bool:
+        """Whether the paint is stored multiplied by its alpha."""
         return next(filter(None, self.extras), None) == Extra.PREMULTIPLIED
 
     @property
@@ -47,6 +52,7 @@ class Encoding:
         return in_order and self.photometric in PLAIN.values()
 
     def decoded(self, stored: pyvips.Image) -> pyvips.Image:
+        """The stored samples as a wall's paint, straight alpha and spare channels."""
         channels, order = stored.bands - len(self.extras), self._order(stored.bands)
         image = stored
         if order != sorted(order):

@@ -31,10 +31,12 @@ class ScratchStore:
         weakref.finalize(self, self._file.close)
 
     def put(self, data: bytes) -> tuple[int, int]:
+        """Append `data`, and return its offset and length."""
         with self._lock:
             return self._file.seek(0, 2), self._file.write(data)
 
     def get(self, place: tuple[int, int]) -> bytes:
+        """The data that was put at `place`."""
         with self._lock:
             self._file.seek(place[0])
             return self._file.read(place[1])
@@ -81,10 +83,12 @@ class FilledTile:
 
     @property
     def mask(self) -> Mask:
+        """Which pixels of the tile are filled."""
         return unpack(self._store.get(self._mask), self._shape)
 
     @property
     def values(self) -> Pixels:
+        """Their values, row by row; read-only."""
         return np.frombuffer(self._store.get(self._values), self._dtype).reshape(self.area, -1)
 
 
@@ -98,6 +102,7 @@ class Fill:
 
     @property
     def area(self) -> int:
+        """The number of pixels that are not original."""
         return sum(tile.area for tile in self.tiles.values())
 
     @property
@@ -114,6 +119,7 @@ class Fill:
         return areas
 
     def near(self, rect: Rect) -> dict[Rect, FilledTile]:
+        """The filled tiles that `rect` touches."""
         frames = (tile & self.wall.bounds for tile in rect.tiles())
         return {frame: self.tiles[frame] for frame in frames if frame in self.tiles}
 

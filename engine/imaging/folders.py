@@ -80,9 +80,11 @@ class Pairing:
             self._masks[stem if stem in self._pictures else _masked_stem(mask) or stem].append(mask)
 
     def has_mask(self, picture: Path) -> bool:
+        """Whether any mask is named for `picture`."""
         return bool(self._masks[_stem(picture)])
 
     def mask_of(self, picture: Path) -> Path:
+        """The picture's one mask. Refuses if it has several."""
         masks = list(self.masks_of(picture).values())
         _refuse_rivals(picture, masks)
         return masks[0]
@@ -104,6 +106,7 @@ class Pairing:
 
 
 def refuse_namesakes(paths: list[Path]) -> None:
+    """Refuse if more than one of `paths` has the stem that they share."""
     if len(paths) > 1:
         raise InputError(f"{' and '.join(p.name for p in paths)} share a stem; rename one.")
 
@@ -114,6 +117,7 @@ def folded(stem: str) -> str:
 
 
 def by_stem(paths: list[Path]) -> dict[str, list[Path]]:
+    """The paths, grouped by their names without the suffix."""
     groups = defaultdict(list)
     for path in paths:
         groups[_stem(path)].append(path)

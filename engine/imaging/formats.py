@@ -18,6 +18,8 @@ from engine.imaging.wall import Wall
 
 @dataclass(frozen=True)
 class Format:
+    """A file format that is written, and what it can hold."""
+
     name: str
     options: dict[str, Any]  # of libvips' saver
     longest_side: int = 2**31

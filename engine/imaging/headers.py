@@ -17,6 +17,8 @@ from engine.limits import DECODER_BYTES, MB, Limits
 
 @dataclass(frozen=True)
 class Header:
+    """A picture's size and encoding, and the means to decode it."""
+
     kind: Kind
     width: int  # as it is stored
     height: int
@@ -27,6 +29,7 @@ class Header:
 
     @property
     def is_sideways(self) -> bool:
+        """Whether turning it upright swaps its width and height."""
         return 5 <= self.orientation <= 8
 
     @property
@@ -58,10 +61,12 @@ def libvips_header(path: Path, kind: Kind, limits: Limits) -> Header:
 
 
 def unknown_samples(path: Path) -> InputError:
+    """The error for a colour space or depth that is not read."""
     return InputError(f"{path.name} is not grey, RGB, CMYK or Lab at up to 16 bits a channel.")
 
 
 def past_the_cap(path: Path) -> InputError:
+    """The error for a file that needs more memory to decode than the limits allow."""
     return InputError(
         f"{path.name} needs more than this studio's limit of "
         f"{DECODER_BYTES // MB} MB to decode; save it in tiles, without layers."

@@ -8,6 +8,8 @@ from engine.errors import InputError
 
 
 class Kind(StrEnum):
+    """A file format that is read."""
+
     JPEG = "JPEG"
     PNG = "PNG"
     WEBP = "WebP"
@@ -64,4 +66,5 @@ def kind_of(path: Path) -> Kind:
 
 
 def raw_file(path: Path) -> InputError:
+    """The error for a camera's raw file."""
     return InputError(f"{path.name} is a camera's raw file; develop it, and save it as TIFF.")

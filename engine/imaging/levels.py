@@ -29,6 +29,8 @@ class Census(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """Where a mask's levels divide into damage and ground."""
+
     threshold: float  # above which a pixel was drawn
     hard: bool  # every level is a label
 

@@ -35,6 +35,7 @@ class Mark:
 
     @cached_property
     def bounds(self) -> Rect:
+        """One rectangle that covers the outline."""
         return Rect.around(self.outline.footprint() or [Rect(0, 0, 0, 0)])
 
 

@@ -47,6 +47,7 @@ def read_mask(
 
 
 def mask_from_array(mask: ArrayLike | Image.Image, bounds: Rect) -> Bitmap:
+    """The mask that a caller gave, checked against the picture's `bounds`."""
     if isinstance(mask, Image.Image) and mask.mode == "P":  # its colours count, not its indices
         mask = array_of("mask", mask.convert("RGB")).max(axis=2)
     mask = array_of("mask", mask)

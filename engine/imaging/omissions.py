@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Omission(StrEnum):
+    """Something of the original's that a result may lack, in the words shown to users."""
+
     EXACT_VALUES = "the exact pixel values"
     TRANSPARENCY = "transparency"
     PREMULTIPLIED = "the premultiplied values"
@@ -32,4 +34,5 @@ class Omission(StrEnum):
 
 
 def listed(lost: set[Omission]) -> list[str]:
+    """The names of what is `lost`, always in one order."""
     return [each.value for each in Omission if each in lost]

@@ -57,7 +57,7 @@ class Origins:
     def __init__(self, table: Sequence[Origin], labels: Labels) -> None:
         places: dict[Origin, int] = {}
         renumbered = np.zeros(len(table), np.uint32)
-        for label in np.flatnonzero(np.bincount(labels)):
+        for label in np.flatnonzero(np.bincount(labels)).tolist():
             renumbered[label] = places.setdefault(table[label], len(places))
         self.table, self.labels = tuple(places), renumbered[labels]
 

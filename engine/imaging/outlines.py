@@ -14,6 +14,7 @@ Point = tuple[float, float]  # x, y; the centre of the first pixel is at 0.5, 0.
 
 
 def bounds_of(points: Iterable[Point], radius: float = 0) -> Rect:
+    """The pixels that hold `points`, with `radius` px round them."""
     xs, ys = zip(*points, strict=True)
     corners = min(xs) - radius, min(ys) - radius, max(xs) + radius + 1, max(ys) + radius + 1
     return Rect(*(int(edge // 1) for edge in corners))
@@ -21,13 +22,17 @@ def bounds_of(points: Iterable[Point], radius: float = 0) -> Rect:
 
 @dataclass(frozen=True)
 class Stroke:
+    """All that lies within `radius` of a line through `points`."""
+
     points: tuple[Point, ...]
     radius: float
 
     def footprint(self) -> list[Rect]:
+        """Rectangles that together cover it."""
         return [bounds_of(ends, self.radius) for ends in self._segments()]
 
     def read(self, rect: Rect) -> Mask:
+        """Its pixels within `rect`."""
         mask = np.zeros(rect.shape, np.bool_)
         for start, end in self._segments():
             near = bounds_of((start, end), self.radius) & rect
@@ -48,9 +53,12 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Lasso:
+    """The inside of a closed polygon."""
+
     points: tuple[Point, ...]
 
     def footprint(self) -> list[Rect]:
+        """Rectangles that together cover it."""
         return [bounds_of(self.points)]
 
     def read(self, rect: Rect) -> Mask:
@@ -67,10 +75,12 @@ class Lasso:
 
 
 def pack(mask: Mask) -> bytes:
+    """A mask as compressed bits, row by row."""
     return zlib.compress(np.packbits(mask).tobytes(), 1)
 
 
 def unpack(packed: bytes, shape: tuple[int, int]) -> Mask:
+    """The mask that `pack` made. Raises zlib.error if it is not one of that `shape`."""
     count = shape[0] * shape[1]
     bits = np.frombuffer(zlib.decompressobj().decompress(packed, count // 8 + 1), np.uint8)
     if 8 * len(bits) < count:
@@ -99,13 +109,16 @@ class Bitmap:
 
     @staticmethod
     def from_array(mask: Mask) -> "Bitmap":
+        """Of a mask that covers the whole picture."""
         bounds = Rect(0, 0, *mask.shape[::-1])
         return Bitmap.collect(bounds, lambda rect: mask[rect.within(bounds)])
 
     def footprint(self) -> list[Rect]:
+        """Rectangles that together cover it."""
         return list(self.tiles)
 
     def read(self, rect: Rect) -> Mask:
+        """Its pixels within `rect`."""
         mask = np.zeros(rect.shape, np.bool_)
         for tile in rect.tiles():
             if tile in self.tiles:
@@ -113,6 +126,7 @@ class Bitmap:
         return mask
 
     def area(self) -> int:
+        """The number of its pixels."""
         return sum(int(np.count_nonzero(self.read(tile))) for tile in self.tiles)
 
 

@@ -6,6 +6,7 @@ PROFILE = "icc-profile-data"
 
 
 def profile_of(image: pyvips.Image) -> bytes:
+    """The image's ICC profile; empty if it has none."""
     return bytes(image.get(PROFILE)) if image.get_typeof(PROFILE) else b""
 
 
@@ -15,6 +16,7 @@ def channels_of(profile: bytes) -> int | None:
 
 
 def with_profile(image: pyvips.Image, profile: bytes | None) -> pyvips.Image:
+    """A copy of `image` with that ICC profile, or with none."""
     image = image.copy()
     image.remove(PROFILE)
     if profile:

@@ -13,6 +13,7 @@ def depth_in(mask: Mask) -> NDArray[np.float32]:
 
 
 def dilate(mask: Mask, radius: int) -> Mask:
+    """`mask`, widened by a disc."""
     y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
     disc = x * x + y * y <= radius * (radius + 1)
     return cv2.dilate(mask.view(np.uint8), disc.view(np.uint8)).view(np.bool_)
@@ -61,10 +62,12 @@ def squared(pixels: Pixels, side: int) -> tuple[Pixels, Rect]:
 
 
 def rounded(values: Pixels, dtype: type[np.integer] | np.dtype[np.integer]) -> Pixels:
+    """The nearest values that the unsigned `dtype` can hold."""
     return np.rint(values).clip(0, np.iinfo(dtype).max).astype(dtype)
 
 
 def blur(pixels: Pixels, sigma: float) -> Pixels:
+    """A Gaussian blur that keeps the array's shape."""
     side = 2 * round(2.5 * sigma) + 1
     return cv2.GaussianBlur(pixels, (side, side), sigma).reshape(pixels.shape)
 

@@ -51,6 +51,7 @@ def header(path: Path, previews: bool = False, limits: Limits = LOCAL) -> Header
 
 
 def check_size(name: str, width: int, height: int, limits: Limits) -> None:
+    """Refuse a picture with more pixels than the limit."""
     if width * height > limits.pixels:
         raise InputError(f"{name} is larger than the limit of {limits.pixels // MB:,} MP.")
 

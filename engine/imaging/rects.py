@@ -23,6 +23,7 @@ class Rect(NamedTuple):
 
     @staticmethod
     def around(rects: Iterable["Rect"]) -> "Rect":
+        """The smallest rectangle that holds all of `rects`."""
         lefts, tops, rights, bottoms = zip(*rects, strict=True)
         return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -34,18 +35,22 @@ class Rect(NamedTuple):
 
     @property
     def width(self) -> int:
+        """In pixels."""
         return self.right - self.left
 
     @property
     def height(self) -> int:
+        """In pixels."""
         return self.bottom - self.top
 
     @property
     def shape(self) -> tuple[int, int]:
+        """Height and width, as numpy orders them."""
         return self.height, self.width
 
     @property
     def empty(self) -> bool:
+        """Whether it holds no pixel."""
         return self.right <= self.left or self.bottom <= self.top
 
     def __and__(self, other: "Rect") -> "Rect":
@@ -57,17 +62,21 @@ class Rect(NamedTuple):
         )
 
     def meets(self, other: "Rect") -> bool:
+        """Whether the two share a pixel."""
         return not (self & other).empty
 
     def moved(self, x: int, y: int) -> "Rect":
+        """Shifted right by `x` and down by `y`."""
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def grown(self, margin: int) -> "Rect":
+        """With `margin` px added on every side."""
         return Rect(
             self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
         )
 
     def enlarged(self, factor: int) -> "Rect":
+        """The same place in a picture `factor` times larger."""
         return Rect(*(edge * factor for edge in self))
 
     def reduced(self, factor: int) -> "Rect":
@@ -80,6 +89,7 @@ class Rect(NamedTuple):
         )
 
     def snapped(self, step: int) -> "Rect":
+        """Grown outward to multiples of `step`."""
         return self.reduced(step).enlarged(step)
 
     def within(self, frame: "Rect") -> tuple[slice, slice]:
@@ -105,4 +115,5 @@ def paste(source: Pixels, source_frame: Rect, target: Pixels, target_frame: Rect
 
 
 def reading_order(rect: Rect) -> tuple[int, int]:
+    """A key that sorts rectangles row by row."""
     return rect.top, rect.left

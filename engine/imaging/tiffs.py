@@ -35,6 +35,7 @@ SEPARATE_PLANES, UNSIGNED = 2, 1
 
 
 def tiff_header(path: Path, previews: bool, limits: Limits) -> Header:
+    """The header of a TIFF's first page."""
     with path.open("rb") as file:
         if not previews and RAW_SIGNATURE.match(file.read(12)):
             raise raw_file(path)

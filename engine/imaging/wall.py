@@ -60,10 +60,12 @@ class Wall:
 
     @cached_property
     def bounds(self) -> Rect:
+        """The whole picture."""
         return Rect(0, 0, self.image.width, self.image.height)
 
     @cached_property
     def colour(self) -> Colour:
+        """Its colour space, by its profile if that is usable."""
         channels = PAINT_CHANNELS[self.image.interpretation]
         dtype = np.dtype("uint8" if self.image.format == "uchar" else "uint16")
         profile = profile_of(self.image)
@@ -77,6 +79,7 @@ class Wall:
 
     @property
     def has_alpha(self) -> bool:
+        """Whether a channel of transparency follows the paint."""
         return self.encoding.has_alpha
 
     @cached_property
@@ -90,6 +93,7 @@ class Wall:
         return crop(self.image, rect)
 
     def cropped(self, rect: Rect) -> "Wall":
+        """The part within `rect`, as a wall of its own."""
         box = rect.left, rect.top, rect.width, rect.height
         stored = None if self.stored is None else self.stored.crop(*box)
         return replace(self, image=self.image.crop(*box), stored=stored)
@@ -116,6 +120,7 @@ class Wall:
 
 
 def check_bounds(name: str, found: Rect, expected: Rect) -> None:
+    """Refuse the file `name` if it is not the picture's size."""
     if found != expected:
         raise InputError(
             f"{name} is {found.width}×{found.height} px, "

@@ -10,6 +10,7 @@ Language = Literal["en", "es", "zh"]
 
 @cache
 def catalogue(language: Language) -> dict[str, str]:
+    """The language's text for each English one."""
     path = Path(__file__).with_name(f"{language}.json")
     return {} if language == "en" else json.loads(path.read_text("utf-8"))
 

@@ -13,4 +13,5 @@ def inputs_within(fill: Fill, marks: Marks, *rects: Rect) -> Hashable:
     Filled tiles and marks never change, so their identities stand for their contents. A stage
     that returns its cached tiles therefore keeps the next stage's keys valid too.
     """
-    return marks.restored, *((rect, marks.near(rect), *fill.near(rect).values()) for rect in rects)
+    near = tuple((rect, marks.near(rect), tuple(fill.near(rect).values())) for rect in rects)
+    return marks.restored, near

@@ -22,6 +22,8 @@ SCALE_CAVEAT = "Areas in cm² are true only on a rectified photograph."
 
 
 class Extent(NamedTuple):
+    """How much of the wall one class covers."""
+
     damage_class: DamageClass
     pixels: int
     percent: float
@@ -36,9 +38,11 @@ class DamageMap:
         self._counts: Cache[object, int] = Cache(megabytes=32)
 
     def area(self, marks: Marks, layer: str) -> int:
+        """The number of pixels in `layer`."""
         return sum(self._count(marks, layer, tile) for tile in marks.tiles(self.bounds, [layer]))
 
     def extents(self, version: Version) -> list[Extent]:
+        """The extent of each class, in their order."""
         scale, extents = version.settings.pixels_per_cm, []
         for each in version.settings.classes:
             pixels = self.area(version.marks, each.id)
@@ -47,6 +51,7 @@ class DamageMap:
         return extents
 
     def write_csv(self, version: Version, language: Language, path: Path) -> None:
+        """One row a class, with its area."""
         rows = (
             [
                 translate(language, each.name),

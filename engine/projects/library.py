@@ -13,21 +13,27 @@ from engine.projects.project import JOURNAL, Project, read_manifest
 
 
 class Listing(NamedTuple):
+    """A project as the list of projects shows it."""
+
     id: str
     name: str
     modified: float
 
 
 class Library:
+    """The projects under one folder."""
+
     def __init__(self, root: Path, limits: Limits = LOCAL) -> None:
         self.root, self.limits = root, limits
 
     def folder(self, identifier: str) -> Path:
+        """Where the project with that id is, or would be."""
         if not re.fullmatch("[0-9a-f]{32}", identifier):
             raise InputError("There is no such project.")
         return self.root / identifier
 
     def new_folder(self) -> Path:
+        """A place for a new project."""
         return self.folder(secrets.token_hex(16))
 
     def add(self, path: Path) -> Project:
@@ -37,12 +43,15 @@ class Library:
         return Project.create(self.new_folder(), path, limits=self.limits)
 
     def open(self, identifier: str) -> Project:
+        """Read the project with that id."""
         return Project(self._existing(identifier), self.limits)
 
     def delete(self, identifier: str) -> None:
+        """Delete the project with that id, for good."""
         shutil.rmtree(self._existing(identifier))
 
     def recent(self) -> list[Listing]:
+        """All the projects, the last edited first."""
         listings = [
             Listing(journal.parent.name, _name(journal.parent), journal.stat().st_mtime)
             for journal in self.root.glob(f"[0-9a-f]*/{JOURNAL}")

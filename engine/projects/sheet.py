@@ -22,6 +22,7 @@ INK, WARNING = "#2a2622", "#a8482a"
 
 
 def write_sheet(study: TempleStudy, path: Path) -> None:
+    """Write the study's panels in a grid, each marked as hypothetical."""
     pictures = {label: _shown(fill, study.frame) for label, fill in study.panels.items()}
     width, height = max(pictures["ruin"].width, PANEL * 3 // 4), pictures["ruin"].height
     across, down = width + GAP, height + CAPTION + GAP

@@ -21,6 +21,7 @@ SHORTEST_SIDE, LONGEST_SIDE = 64, 2048
 
 
 def example_project(folder: Path, design: str, limits: Limits = LOCAL) -> Project:
+    """A project on one of the painted examples, with its damage marked."""
     intact, picture, damage = paint_example(design)
     return _practice(folder, f"{design}.png", Wall.from_array(intact), picture, damage, limits)
 

@@ -34,12 +34,15 @@ SMALLEST_CROP = 32
 
 @dataclass(frozen=True)
 class Subject:
+    """A picture of a ruin, and of the complete temple where that is known."""
+
     name: str
     ruin: Wall
     complete: Wall | None = None
 
     @staticmethod
     def built(seed: int, plan: Plan, degree: int, bearing: int) -> "Subject":
+        """A rendered temple, ruined to `degree` and seen from `bearing`."""
         site = Site(seed, plan)
         ruin, complete = (render(site, d, [bearing], RENDER_SIDE)[0] for d in (degree, 0))
         name = f"{plan}-{seed}-degree{degree}-{bearing}-{perspective_of(bearing)}"
@@ -54,6 +57,8 @@ class Framing(Record):
 
 
 class StudyResult(NamedTuple):
+    """One generator's reconstruction."""
+
     fill: Fill
     method: Method
     seconds: float
@@ -88,6 +93,7 @@ class TempleStudy:
             self.panels["truth"] = Fill(subject.complete, {})
 
     def rating(self, rater: str, opinions: dict[str, Opinion]) -> Rating:
+        """The rater's `opinions` of the lettered panels, with the models behind them."""
         if not self.blind or opinions.keys() != self.results.keys():
             raise InputError("A review rates each panel of a blind study.")
         panels = [

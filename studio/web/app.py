@@ -20,6 +20,7 @@ STATIC = Path(__file__).with_name("static")
 
 
 def mount(studio: Studio) -> Mount:
+    """The studio's routes and static files, under `PREFIX`."""
     app = FastAPI(openapi_url=None)
     app.state.studio = studio
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -13,6 +13,7 @@ CALIBRATED, LINKED, EMBEDDED = bytes(4), b"KNIL", b"DEBM"
 
 
 def read(file: BinaryIO) -> Metadata:
+    """The metadata of a BMP."""
     metadata, header = Metadata(), _header(file)
     x, y = struct.unpack_from("<2i", header, 24)
     metadata.set_resolution(x / 100, y / 100, Unit.CENTIMETRE)
@@ -24,6 +25,7 @@ def read(file: BinaryIO) -> Metadata:
 
 
 def profile(file: BinaryIO) -> bytes:
+    """The embedded ICC profile; empty if there is none."""
     header = _header(file)
     offset, length = struct.unpack_from("<2I", header, 112)
     length = min(length, file.seek(0, os.SEEK_END))

@@ -28,6 +28,7 @@ WORLD_FILES = (".tfw", ".tifw", ".jgw", ".pgw", ".j2w", ".bpw", ".wld")  # besid
 
 
 def metadata_of(path: Path) -> Metadata:
+    """The metadata of a picture in any format."""
     with path.open("rb") as file:
         return READERS[kind_of(path)](file)
 

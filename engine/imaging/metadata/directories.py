@@ -20,6 +20,8 @@ MAGIC = {
 
 
 class Entry(NamedTuple):
+    """One tag's type and bytes."""
+
     type: int
     data: bytes
     offset: int = 0  # where the data lay in its file
@@ -27,6 +29,8 @@ class Entry(NamedTuple):
 
 @dataclass
 class Directory:
+    """A TIFF image file directory, with those nested in it."""
+
     order: str = "<"  # of bytes, as `struct` spells it
     entries: dict[int, Entry] = field(default_factory=dict)
     children: dict[int, "Directory"] = field(default_factory=dict)
@@ -43,13 +47,16 @@ class Directory:
         return struct.unpack_from(f"{self.order}{count}{code}", entry.data)
 
     def number(self, tag: int, default: int = 0) -> int:
+        """The tag's first number."""
         return self.numbers(tag, (default,))[0]
 
     def put(self, tag: int, kind: Type, *numbers: int) -> None:
+        """Set the tag to `numbers`."""
         packed = struct.pack(f"{self.order}{len(numbers)}{CODES[kind]}", *numbers)
         self.entries[tag] = Entry(kind, packed)
 
     def take(self, tag: int) -> bytes:
+        """Remove the tag, and return its bytes."""
         return self.entries.pop(tag).data if tag in self.entries else b""
 
 

@@ -36,6 +36,7 @@ def segments(file: BinaryIO, last: int = SCAN) -> Iterator[tuple[int, bytes]]:
 
 
 def read(file: BinaryIO) -> Metadata:
+    """The metadata of a JPEG."""
     metadata, exif, resources, density = Metadata(), [], [], None
     file.seek(len(START))
     for marker, data in metadata.bounded(segments(file)):

@@ -22,6 +22,8 @@ EXIF = (b"JpgTiffExif->JP2", bytes.fromhex("0537cdab9d0c4431a72afa561f2a113e"), 
 
 
 class Description(NamedTuple):
+    """What a JPEG 2000's header says of its picture."""
+
     width: int
     height: int
     depths: tuple[int, ...]  # of each channel, in bits; over 128 if it is signed
@@ -43,6 +45,7 @@ def describe(file: BinaryIO) -> Description:
 
 
 def read(file: BinaryIO) -> Metadata:
+    """The metadata of a JPEG 2000."""
     metadata, resolutions = Metadata(), {}
     for name, data in metadata.bounded(_boxes(file)):
         uuid, body = (data[:16], data[16:]) if name == b"uuid" else (b"", b"")

@@ -13,6 +13,8 @@ CANON_FOOTERS = {b"II*\0": "<", b"MM\0*": ">"}  # followed by the offset that th
 
 
 class Pointer(NamedTuple):
+    """An offset within a maker note, and the data that it leads to."""
+
     place: int  # in the note
     order: str
     target: int  # counted from the note's start

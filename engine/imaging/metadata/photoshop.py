@@ -13,6 +13,8 @@ COPIES = {PROFILE, 0x0422, 0x0423, 0x0424}  # and of EXIF and XMP, which would b
 
 
 class Resource(NamedTuple):
+    """One of Photoshop's image resources."""
+
     number: int
     data: bytes
     name: bytes = b""
@@ -36,6 +38,7 @@ def parsed(block: bytes) -> tuple[list[Resource], bool]:
 
 
 def packed(resources: list[Resource]) -> bytes:
+    """The resources as one block of bytes."""
     return b"".join(
         struct.pack(">4sH", signature, number)
         + _even(bytes([len(name)]) + name)

@@ -44,6 +44,7 @@ def chunks(file: BinaryIO, last: bytes = b"IEND") -> Iterator[Chunk]:
 
 
 def read(file: BinaryIO) -> Metadata:
+    """The metadata of a PNG."""
     metadata = Metadata()
     found = metadata.bounded(chunks(file))
     named = dict(found)

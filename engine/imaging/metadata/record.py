@@ -24,11 +24,15 @@ STALE: dict[int, Omission] = {
 
 
 class Chunk(NamedTuple):
+    """A PNG chunk."""
+
     name: bytes
     data: bytes
 
 
 class Resolution(NamedTuple):
+    """Pixels to the `unit`, across and down."""
+
     x: float
     y: float
     unit: int
@@ -36,6 +40,8 @@ class Resolution(NamedTuple):
 
 @dataclass
 class Metadata:
+    """All that a file holds besides its pixels and profile, whatever its format."""
+
     tags: Directory = field(default_factory=Directory)  # with EXIF, GPS and the resolution
     xmp: bytes = b""
     resources: list[Resource] = field(default_factory=list)
@@ -75,6 +81,7 @@ class Metadata:
         self.tags = tags
 
     def add_exif(self, block: bytes) -> None:
+        """Take in an EXIF block, or name it as lost if it is damaged."""
         try:
             structure = Structure(io.BytesIO(block.removeprefix(EXIF_PREFIX)))
             tags = structure.read(structure.first)
@@ -85,6 +92,7 @@ class Metadata:
             self.add_tags(tags)
 
     def add_resources(self, block: bytes) -> None:
+        """Take in a block of Photoshop resources, without its previews."""
         found, whole = photoshop.parsed(block)
         self.lose(Omission.RESOURCES, when=not whole)
         self.has_profile |= any(each.number == photoshop.PROFILE for each in found)
@@ -101,21 +109,25 @@ class Metadata:
             self.resources.append(Resource(photoshop.IPTC, block))
 
     def drop_resources(self, numbers: set[int], name: Omission) -> None:
+        """Remove those resources, and if there were any, count `name` as lost."""
         kept = [each for each in self.resources if each.number not in numbers]
         self.lose(name, when=kept != self.resources)
         self.resources = kept
 
     def drop_tags(self, numbers: set[int], name: Omission) -> None:
+        """Remove those tags, and if there were any, count `name` as lost."""
         for tag in numbers & self.tags.entries.keys():
             del self.tags.entries[tag]
             self.lose(name)
 
     def lose(self, name: Omission, when: object = True) -> None:
+        """Count `name` as lost, if `when` is true."""
         if when:
             self.lost.add(name)
 
     @property
     def iptc(self) -> bytes:
+        """The IPTC record among the resources; empty if there is none."""
         return next((each.data for each in self.resources if each.number == photoshop.IPTC), b"")
 
     @property
@@ -129,6 +141,7 @@ class Metadata:
 
     @property
     def resolution(self) -> Resolution | None:
+        """The stated resolution, if it is usable."""
         fractions = [self.tags.numbers(tag) for tag in (Tag.X_RESOLUTION, Tag.Y_RESOLUTION)]
         if not all(len(each) == 2 and all(each) for each in fractions):
             return None
@@ -136,6 +149,7 @@ class Metadata:
         return Resolution(x, y, self.tags.number(Tag.RESOLUTION_UNIT, Unit.INCH))
 
     def set_resolution(self, x: float, y: float, unit: Unit) -> None:
+        """State a resolution, unless TIFF's fractions cannot hold it."""
         if min(x, y) > 0 and max(x, y) < 2**32:
             below = 1000 if max(x, y) < 10**6 else 1
             self.tags.put(Tag.X_RESOLUTION, Type.RATIONAL, round(x * below), below)

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 
 class Type(IntEnum):
+    """The types of TIFF's values."""
+
     BYTE = 1
     SHORT = 3
     LONG = 4
@@ -21,6 +23,8 @@ CODES = {1: "B", 3: "H", 4: "I", 5: "I", 13: "I", 16: "Q", 18: "Q"}
 
 
 class Tag(IntEnum):
+    """The TIFF and EXIF tags that are read or written by name."""
+
     SUBFILE_TYPE = 254
     WIDTH = 256
     HEIGHT = 257
@@ -59,6 +63,8 @@ class Tag(IntEnum):
 
 
 class Photometric(IntEnum):
+    """TIFF's colour spaces."""
+
     WHITE_IS_ZERO = 0
     GREY = 1
     RGB = 2
@@ -78,6 +84,8 @@ class Extra(IntEnum):
 
 
 class Unit(IntEnum):
+    """TIFF's units of resolution."""
+
     NONE = 1
     INCH = 2
     CENTIMETRE = 3

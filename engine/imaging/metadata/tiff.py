@@ -33,6 +33,7 @@ def pages(file: BinaryIO) -> Iterator[Directory]:
 
 
 def read(file: BinaryIO) -> Metadata:
+    """The metadata of a TIFF's first page."""
     metadata, (first, *others) = Metadata(), pages(file)
     for page in others:
         reduced = page.number(Tag.SUBFILE_TYPE) & REDUCED

@@ -16,6 +16,7 @@ ALPHA_FLAG = 0x10
 
 
 def read(file: BinaryIO) -> Metadata:
+    """The metadata of a WebP."""
     metadata = Metadata()
     for name, data in dict(metadata.bounded(_chunks(file))).items():
         if name == b"EXIF":
@@ -28,6 +29,7 @@ def read(file: BinaryIO) -> Metadata:
 
 
 def is_lossy(file: BinaryIO) -> bool:
+    """Whether the WebP is compressed with loss."""
     return any(name == b"VP8 " for name, _ in _chunks(file))
 
 

@@ -22,6 +22,7 @@ UNDERTONE_BLUR = 8  # px
 
 
 def quieter(srgb: Pixels, saturation: float, paler: float) -> Pixels:
+    """Colours with a share of their `saturation`, moved a share `paler` toward off-white."""
     grey = srgb @ LUMA
     muted = grey + (srgb - grey) * saturation
     return muted + (235 - muted).clip(0) * paler
@@ -60,6 +61,7 @@ class Finisher:
         pixels_per_cm: float | None,
         progress: Progress,
     ) -> Fill:
+        """`fill`, with each loss in its own finish or else the `default`."""
         used, spacing = finishes_in(marks, default), spacing_for(pixels_per_cm)
         if used == ("mimetic",):
             return fill

@@ -49,6 +49,7 @@ class Correction(NamedTuple):
     chroma_gain: float
 
     def change(self, paint: Pixels) -> Pixels:
+        """What the correction adds to `paint` at full strength."""
         detail = paint - self.before
         grey = detail.mean(axis=-1, keepdims=True)
         return self.after + self.gain * grey + self.chroma_gain * (detail - grey) - paint

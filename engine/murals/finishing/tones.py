@@ -15,15 +15,20 @@ Piece = tuple[Rect, int]  # a tile, and a label within it
 
 
 class Pieces(NamedTuple):
+    """The parts of losses that lie in one tile."""
+
     totals: Pixels  # for each label: the sums of its channels, then its area
     edges: Pixels  # for each filled pixel on the tile's border: x, y, label
 
 
 def labels_of(mask: Mask) -> Pixels:
+    """A number from 1 for each connected part of `mask`."""
     return cv2.connectedComponents(mask.view(np.uint8))[1]
 
 
 class Tones:
+    """Measures a tile again only when it has changed."""
+
     def __init__(self) -> None:
         self._pieces: Cache[Hashable, Pieces] = Cache(megabytes=64)
 

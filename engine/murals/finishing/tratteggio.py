@@ -14,6 +14,7 @@ PIGMENTS = np.array([[50, 45, 30], [-4, -32, -36], [-46, -32, -24]], np.float32)
 
 
 def spacing_for(pixels_per_cm: float | None) -> float:
+    """The distance in px between strokes of one tint."""
     if pixels_per_cm is None:
         return UNSCALED_SPACING
     return min(max(SPACING_MM * pixels_per_cm / 10, CLOSEST_SPACING), WIDEST_SPACING)

@@ -28,7 +28,7 @@ from engine.projects.versions import Version
 
 
 class LaterWorkError(InputError):
-    """A recall that would drop marks or steers. The user must say whether to keep them."""
+    """A recall that would drop work. The user must say whether to keep it."""
 
 
 class Keep(Command):
@@ -55,7 +55,7 @@ class Recall(Command):
     """Return to an alternative's model, finishes, steers and marks for filling.
 
     The locks, the verdicts with the damage under them, the recorded classes and a waiting proposal
-    stay as they are now. `later_work` decides on other marks and steers that the alternative lacks.
+    stay as they are now. `later_work` decides on whatever else the alternative lacks.
     """
 
     kind: Literal["recall"] = "recall"
@@ -68,7 +68,9 @@ class Recall(Command):
         merge = _Merge(now, then, opened.project.wall)
         steers = [steer for steer in now.steers if steer not in then.steers]
         if self.later_work == "ask" and (steers or merge.has_later_marks()):
-            raise LaterWorkError(f"“{self.name}” lacks some of the present marks or steers.")
+            raise LaterWorkError(
+                f"“{self.name}” lacks some of the present marks, finishes or steers."
+            )
         keeps = self.later_work == "keep"
         yield OnAlternative(kind="recall", name=self.name)
         settings = {"classes": merge.classes, "pixels_per_cm": now.settings.pixels_per_cm}
@@ -96,10 +98,10 @@ class _Merge:
         self.filled = now.filled_classes & {each.id for each in self.classes if each.restored}
 
     def has_later_marks(self) -> bool:
-        """Whether some marks for filling are neither in the alternative nor under a verdict."""
+        """Whether a mark for filling, or a loss's finish, is neither in `then` nor judged."""
         return any(
             (self._new_in(layer, tile) & ~self._judged(tile)).any()
-            for layer in self.filled
+            for layer in self.filled.union(rules.FINISH_LAYERS)
             for tile in self._tiles(layer)
         )
 
@@ -120,14 +122,14 @@ class _Merge:
             yield Proposal(tiles=tiles_now, like=(self.now.proposal or Proposal()).like)
 
     def decisions(self, keeps_later: bool) -> Iterable[Edit]:
-        """The present verdicts, which outrank the alternative's; and the later losses' finishes."""
+        """The present verdicts, which outrank the alternative's; and the finishes that are kept."""
         marks = self.now.marks
 
-        def is_later(rect: Rect) -> Mask:
-            return ~self.then.marks.damage(rect) & (self._judged(rect) | keeps_later)
+        def is_carried(rect: Rect) -> Mask:
+            return ~self.then.marks.damage(rect) & self._judged(rect)
 
         for layer in rules.FINISH_LAYERS:
-            yield from self._adding(layer, is_later)
+            yield from self._adding(layer, None if keeps_later else is_carried, rules.FINISH_LAYERS)
         yield from self._adding(REVERTED, None, erases=[ACCEPTED])
         for edit in (step.edit for step in self.now.steps):
             if isinstance(edit, Acceptance):

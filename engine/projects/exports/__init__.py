@@ -1,27 +1,28 @@
 """The table of exports: every file that can be made from a project."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 
 from engine.errors import InputError
 from engine.imaging.reading import header
 from engine.languages import Language
 from engine.progress import Progress, unwatched
-from engine.projects.exports import maps, pictures, project_file, report
 from engine.projects.exports.base import Export, ExportJob
 from engine.projects.open_project import OpenProject
 from engine.projects.project import ORIGINAL
 
-EXPORTS = (
-    pictures.RESTORED,
-    pictures.JPEG,
-    pictures.LAYER,
-    pictures.MASK,
-    pictures.RECOLOURED,
-    maps.SVG,
-    maps.CSV,
-    report.REPORT,
-    project_file.PROJECT_FILE,
+_TABLE = (  # a module in this folder, and an export in it
+    "pictures:RESTORED",
+    "pictures:JPEG",
+    "pictures:LAYER",
+    "pictures:MASK",
+    "pictures:RECOLOURED",
+    "maps:SVG",
+    "maps:CSV",
+    "report:REPORT",
+    "project_file:PROJECT_FILE",
 )
+EXPORTS: tuple[Export, ...] = tuple(resolve_name(f"{__name__}.{row}") for row in _TABLE)
 
 
 def export_named(name: str) -> Export:
@@ -36,9 +37,9 @@ def export_named(name: str) -> Export:
 def export_for(path: Path, name: str | None = None) -> Export:
     """The export that is to write `path`: the one named, or else the one its suffix implies."""
     suffix = path.suffix.lower()
-    if name is None:
+    if name is None:  # a PNG may be a mask too, but is taken for the restoration
         implied = (each for each in EXPORTS if suffix in each.suffixes and suffix != ".png")
-        return next(implied, pictures.RESTORED)
+        return next(implied, export_named("restored"))
     found = export_named(name)
     if found.suffixes and suffix not in found.suffixes:
         raise InputError(f"{path.name} must end in {found.suffixes[0]}.")

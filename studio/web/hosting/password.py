@@ -25,6 +25,8 @@ WRONG = "That is not the password."
 
 
 class Password:
+    """Middleware that lets through only requests with the password or its cookie."""
+
     def __init__(self, app: ASGIApp, password: str) -> None:
         self.app, self._password = app, password
         # It outlasts a restart, so that a page can still send the edits that it has held.

@@ -31,6 +31,7 @@ PACKAGES = "libegl1\nlibgl1\nlibgl1-mesa-dri\n"  # OpenGL, to render temples
 
 
 def space_files(examples: Path | None, zero_gpu: bool) -> Iterator[tuple[str, Path | bytes]]:
+    """Each file of the Space: its name there, and its content or its path here."""
     readme = README.format(gradio=metadata.version("gradio"), version=engine.__version__)
     requirements = [r for r in metadata.requires("intonaco") or () if "extra ==" not in r]
     requirements += [ZERO_GPU_TORCH] * zero_gpu

@@ -16,6 +16,8 @@ SECONDS_BETWEEN_SWEEPS = 30
 
 @dataclass
 class Storage:
+    """The quotas of a hosted studio, and the sweeping that keeps to them."""
+
     visitors: Path  # a folder each; its time of change is when its visitor was last seen
     api_cache: Path
     bytes_each: int = 1 * GB
@@ -25,11 +27,13 @@ class Storage:
     used: int = 0
 
     def reserve(self, size: int) -> None:
+        """Count `size` more bytes against the whole studio, or refuse them."""
         if self.used + size > self.bytes_in_all:
             raise HTTPException(413, "The studio is full. Delete a project, or come back later.")
         self.used += size
 
     def check_room(self, folder: Path, size: int) -> None:
+        """Refuse `size` more bytes if they would overfill one visitor's `folder`."""
         if _size_of(folder) + size > self.bytes_each:
             raise HTTPException(
                 413, "Your share of the disk is full. Export a project and delete it."
@@ -46,6 +50,7 @@ class Storage:
         self.used = _size_of(self.visitors) + _size_of(self.api_cache)
 
     def keep_sweeping(self, forget: Callable[[Path], None]) -> None:
+        """Sweep for ever; for a thread of its own."""
         while True:
             self.sweep(forget)
             time.sleep(SECONDS_BETWEEN_SWEEPS)

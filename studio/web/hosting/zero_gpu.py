@@ -18,4 +18,5 @@ GENERATORS = {model: copy.deepcopy(generator_of(model)).to("cuda") for model in 
 
 @spaces.GPU(duration=10)  # type: ignore[untyped-decorator]
 def infer(square: Pixels, model: str) -> Pixels:
+    """Run a temple generator on the borrowed GPU."""
     return inferred(GENERATORS[model], square)

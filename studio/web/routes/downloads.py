@@ -10,6 +10,7 @@ from engine.scratch import scratch_folder
 
 
 def download(name: str, write: Callable[[Path], object]) -> FileResponse:
+    """Answer with the file that `write` makes, and delete it afterwards."""
     scratch = scratch_folder()
     path = Path(scratch.name, name)
     write(path)

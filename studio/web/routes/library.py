@@ -34,6 +34,7 @@ def _examples(studio: Studio) -> dict[str, Path | None]:
 
 @router.get("/library")
 def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
+    """The visitor's projects, and all that the page can offer."""
     return {
         "projects": [listing._asdict() for listing in library.recent()],
         "examples": list(_examples(studio)),
@@ -57,11 +58,13 @@ def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
 
 @router.get("/languages/{language}")
 def translations(language: Language) -> dict[str, str]:
+    """The language's text for each English one."""
     return catalogue(language)
 
 
 @router.post("/projects", dependencies=[STORES, WORKS])
 def add(studio: ThisStudio, library: OwnLibrary, upload: Upload) -> dict[str, Any]:
+    """Start a project from a picture, or take in a project file."""
     return studio.session_of(library.add(upload)).state()
 
 
@@ -88,10 +91,12 @@ def open_example(studio: ThisStudio, library: OwnLibrary, name: str) -> dict[str
 def simulate(
     studio: ThisStudio, library: OwnLibrary, session: ThisSession, view: Annotated[Rect, Body()]
 ) -> dict[str, Any]:
+    """Start a practice project from the part in view, with damage painted on."""
     return studio.session_of(simulated_project(library.new_folder(), session.project, view)).state()
 
 
 @router.delete("/projects/{project}")
 def delete(studio: ThisStudio, library: OwnLibrary, project: str) -> None:
+    """Close the project and delete it."""
     studio.forget(library.folder(project))
     library.delete(project)

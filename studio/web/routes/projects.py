@@ -74,40 +74,47 @@ def import_mask(
 
 @router.post("/companions/{role}", dependencies=[STORES, WORKS])
 def attach(session: ThisSession, role: Companion, upload: Upload) -> State:
+    """Add a second photograph or an intact reference."""
     session.project.attach(role, upload)
     return session.state()
 
 
 @router.delete("/companions/{role}")
 def detach(session: ThisSession, role: Companion) -> State:
+    """Remove the second photograph or the intact reference."""
     session.project.detach(role)
     return session.state()
 
 
 @router.post("/fill", dependencies=[WORKS])
 def fill(session: ThisSession) -> State:
+    """Compute the restoration that was last asked for."""
     session.restore()
     return session.state()
 
 
 @router.post("/comparison", dependencies=[WORKS])
 def compare(session: ThisSession, alternative: str | None = None) -> State:
+    """Choose the picture beside the restoration."""
     session.compare(alternative)
     return session.state()
 
 
 @router.get("/progress")
 def progress(session: ThisSession) -> float | None:
+    """The share done of the long work under way, if there is any."""
     return session.done
 
 
 @router.post("/cancellation")
 def cancel(session: ThisSession) -> None:
+    """Stop the long work under way."""
     session.cancel()
 
 
 @router.get("/extents")
 def extents(session: ThisSession) -> dict[str, Any]:
+    """The area of each class of damage."""
     return {
         extent.damage_class.id: {"percent": extent.percent, "squareCm": extent.square_cm}
         for extent in session.opened.damage_map.extents(session.project.history.version)
@@ -116,6 +123,7 @@ def extents(session: ThisSession) -> dict[str, Any]:
 
 @router.post("/exports/{kind}", dependencies=[WORKS])
 def make_export(session: ThisSession, kind: str, language: Language = "en") -> dict[str, Any]:
+    """Write one export for `download` to fetch, in place of the last."""
     with session.working() as progress:
         for earlier in Path(session.downloads.name).iterdir():
             with suppress(OSError):  # on Windows, while it is still being sent
@@ -126,6 +134,7 @@ def make_export(session: ThisSession, kind: str, language: Language = "en") -> d
 
 @router.get("/download")
 def download(session: ThisSession, name: str) -> FileResponse:
+    """Send the export that was last made."""
     for path in Path(session.downloads.name).iterdir():
         if path.name == name:
             return FileResponse(path, filename=name, headers={"Cache-Control": "no-store"})

@@ -25,6 +25,8 @@ State = dict[str, Any]
 
 
 class TempleToBuild(Record):
+    """Which temple to render, how ruined, and from where."""
+
     seed: Annotated[int, Field(ge=0, le=2**31)]
     plan: Plan
     degree: Annotated[int, Field(ge=0, le=3)]
@@ -32,6 +34,8 @@ class TempleToBuild(Record):
 
 
 class Review(Record):
+    """One rater's opinion of each lettered panel."""
+
     rater: Rater
     opinions: dict[str, Opinion]
 
@@ -52,16 +56,19 @@ ThisSession = Annotated[TempleSession, Depends(_session)]
 
 @router.get("")
 def choices() -> State:
+    """What the temple tab offers."""
     return {"plans": PLANS, "criteria": CRITERIA, "curves": {a: curve(a) for a in ACTIVATIONS}}
 
 
 @router.post("/uploaded", dependencies=[WORKS])
 def upload(studio: ThisStudio, sessions: OwnSessions, upload: Upload) -> State:
+    """Study a photograph of a ruin."""
     return sessions.add(TempleSession.of_file(upload, studio.limits))
 
 
 @router.post("/built", dependencies=[WORKS])
 def build(sessions: OwnSessions, temple: TempleToBuild, blind: bool = False) -> State:
+    """Study a rendered ruin."""
     return sessions.add(TempleSession(TempleStudy(Subject.built(**dict(temple)), Framing(), blind)))
 
 
@@ -73,6 +80,7 @@ def reframe(
     framing: Framing,
     blind: bool = False,
 ) -> State:
+    """Study the same ruin again, with another crop or other kept parts."""
     framing.check_within(studio.limits)
     return sessions.add(
         TempleSession(TempleStudy(session.study.subject, framing, blind), session.original)
@@ -88,6 +96,7 @@ def tile(
     panel: str = "ruin",
     other: str = "ruin",
 ) -> Response:
+    """One tile of a panel, or of an overlay on it."""
     study, fill = session.study, session.panel(panel)
     overlay = {
         "added": overlays.added_overlay(fill, fill),
@@ -99,11 +108,13 @@ def tile(
 
 @router.get("/studies/{study}/sheet", dependencies=[WORKS])
 def sheet(session: ThisSession) -> Response:
+    """Download all the panels as one picture."""
     return download(f"{session.stem}-sheet.png", lambda path: write_sheet(session.study, path))
 
 
 @router.get("/studies/{study}/picture", dependencies=[WORKS])
 def picture(session: ThisSession, panel: str) -> Response:
+    """Download one panel at full size."""
     fill = session.panel(panel)
     return download(
         f"{session.stem}-{panel}{session.suffix}", lambda path: write_restored(fill, path)
@@ -121,6 +132,7 @@ def rate(folder: OwnFolder, session: ThisSession, review: Review) -> dict[str, s
 
 @router.get("/rankings")
 def rater_rankings(folder: OwnFolder, rater: str) -> State:
+    """The models in the rater's order, and in the metric's."""
     book = RatingBook(folder / "ratings").ratings()
     own = [rating for rating in book if rating.rater == rater.strip()]
     by_rater, by_metric = rankings(own)
@@ -135,4 +147,5 @@ def rater_rankings(folder: OwnFolder, rater: str) -> State:
 
 @router.get("/ratings")
 def ratings(folder: OwnFolder) -> Response:
+    """Download all the visitor's ratings."""
     return download("ratings.csv", RatingBook(folder / "ratings").write_csv)

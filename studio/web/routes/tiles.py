@@ -21,6 +21,8 @@ from engine.projects.overlays import straightened
 
 @dataclass(frozen=True)
 class TileRequest:
+    """Which tile the page wants, and the ETag of the copy that it has."""
+
     level: Annotated[int, Query(ge=0, le=24)]
     column: int
     row: int

@@ -25,6 +25,7 @@ TileLayerName = Literal[
 
 @router.get("/tiles/{view}")
 def tile(session: ThisSession, view: TileLayerName, wanted: WantedTile) -> Response:
+    """One tile of a picture or an overlay."""
     return wanted.answer(_shown(session, view), session.opened.pyramid, session.tags)
 
 
@@ -61,6 +62,7 @@ def colour_at(session: ThisSession, x: Coordinate, y: Coordinate) -> str | None:
 
 @router.get("/assessment", dependencies=[WORKS])
 def assessment(session: ThisSession) -> dict[str, Any]:
+    """The scores of the restoration that is shown."""
     return _described(
         session,
         session.opened.assessment(session.opened.shown.version, session.opened.shown.mimetic),
@@ -69,6 +71,7 @@ def assessment(session: ThisSession) -> dict[str, Any]:
 
 @router.post("/model-runs", dependencies=[WORKS])
 def run_model(session: ThisSession, model: str) -> dict[str, Any]:
+    """Fill the marks with one model of a comparison, and score it."""
     with session.working() as progress:
         fill, seconds, scores = session.opened.run_model(
             session.project.history.version, model, progress

@@ -37,6 +37,7 @@ class MuralSession:
 
     @contextmanager
     def working(self) -> Iterator[Progress]:
+        """Wait for a turn at long work. The progress that it yields raises when cancelled."""
         cancellations = self._cancellations
 
         def progress(done: float) -> None:
@@ -52,6 +53,7 @@ class MuralSession:
                 self.done = None
 
     def cancel(self) -> None:
+        """Stop the work that is under way or waiting, but none that is asked for later."""
         self._cancellations += 1
 
     def restore(self) -> None:
@@ -64,6 +66,7 @@ class MuralSession:
             self.idle_steers = len({*version.marks.guides, *version.marks.sources} - used)
 
     def compare(self, alternative: str | None) -> None:
+        """Put an alternative beside the restoration, or with None the original."""
         if alternative is None:
             self.compared = self.opened.original
         else:
@@ -73,6 +76,7 @@ class MuralSession:
         self.shown_at = time.time()
 
     def state(self) -> dict[str, Any]:
+        """All that the page shows of the project, but its pictures."""
         moment, history, wall = time.time(), self.project.history, self.project.wall
         proposal, shown = history.version.proposal, self.opened.shown
         return {

@@ -23,6 +23,8 @@ from engine.scratch import scratch_folder
 
 
 class TempleSession:
+    """One study on the page, with the uploaded file that it is of."""
+
     def __init__(self, study: TempleStudy, original: TemporaryDirectory[str] | None = None) -> None:
         """`original` holds the uploaded file, whose metadata an export needs."""
         self.id, self.study, self.original = secrets.token_hex(16), study, original
@@ -31,16 +33,19 @@ class TempleSession:
 
     @staticmethod
     def of_file(upload: Path, limits: Limits) -> "TempleSession":
+        """Study the uploaded photograph, which is moved out of the request's folder."""
         original = scratch_folder()
         ruin = Wall.open(Path(shutil.move(upload, original.name)), limits=limits)
         return TempleSession(TempleStudy(Subject(upload.name, ruin), Framing()), original)
 
     def panel(self, label: str) -> Fill:
+        """The picture with that label."""
         if label not in self.study.panels:
             raise InputError("There is no such panel.")
         return self.study.panels[label]
 
     def state(self) -> dict[str, Any]:
+        """All that the page shows of the study, but its pictures."""
         study, bounds = self.study, self.study.subject.ruin.bounds
         figures = {
             label: result.scores
@@ -74,13 +79,17 @@ class TempleSessions:
         self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
 
     def add(self, session: TempleSession) -> dict[str, Any]:
+        """Keep `session`, and return its state."""
         return self._sessions.get(session.id, lambda: session).state()
 
     def find(self, identifier: str) -> TempleSession:
+        """The session with that id, unless later ones have pushed it out."""
+
         def gone() -> TempleSession:
             raise InputError("That study is no longer open; open the ruin again.")
 
         return self._sessions.get(identifier, gone)
 
     def pyramid(self, bounds: Rect) -> Pyramid:
+        """The one that all studies of this size share."""
         return self._pyramids.get(bounds, lambda: Pyramid(bounds))

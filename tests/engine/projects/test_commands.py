@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from engine.errors import InputError
 from engine.imaging.outlines import Lasso
@@ -82,6 +83,13 @@ def test_recall_asks_before_it_drops_later_marks(opened):
     assert run(opened, Recall(name="one", later_work="drop")).area == one
 
 
+def test_recall_asks_before_it_drops_a_later_finish(opened):
+    run(opened, dab(50, 50), Keep(name="one"), FinishLoss(point=(50, 50), finish="neutral"))
+    with pytest.raises(LaterWorkError):
+        opened.execute(Recall(name="one"))
+    assert run(opened, Recall(name="one", later_work="keep")).provenance.finishes == ("neutral",)
+
+
 def test_recall_brings_back_what_was_cleared_or_removed(opened):
     area = run(opened, dab(50, 50), dab(150, 50, "class-fading"), Keep(name="one")).area
     run(opened, Act(kind="clear"), RemoveClass(id=FIRST_CLASS))
@@ -125,14 +133,17 @@ def test_the_whole_method_of_an_accepted_fill_is_saved_and_recorded(opened, tmp_
     assert method.blender in report and "telea, int8 (for accepted fills)" in report
 
 
-def test_a_stroke_elsewhere_keeps_the_tiles_of_every_stage(opened):
+def test_a_stroke_elsewhere_keeps_the_tiles_of_every_stage(frieze, tmp_path):
+    Image.fromarray(frieze[:200]).save(tmp_path / "wide.png")
+    opened = OpenProject(Project.create(tmp_path / "wide", tmp_path / "wide.png"))
+    opened.execute(ChangeSettings(model="telea"))
     square = Lasso(((20, 20), (90, 20), (90, 90), (20, 90)))
     steers = Guide([(30, 50), (70, 50)], (0, 0, 0)), Recolouring(square, square)
     run(opened, dab(50, 50), dab(50, 120), *(AddSteer(steer=each) for each in steers))
     (tile,) = run(
         opened, Accept(point=(50, 120)), ChangeSettings(finish="undertone")
     ).tiles.values()
-    assert tile in run(opened, dab(680, 580)).tiles.values()
+    assert tile in run(opened, dab(1180, 100)).tiles.values()
 
 
 @pytest.mark.parametrize("number", [1, 2])

@@ -188,7 +188,8 @@ def random_step(rng, old, picture, kept):
 
 def recall(old, new, later_work):
     carried = old.accepted | old.reverted | (later_work == "keep")
-    new.own_finish = np.where(carried & ~new.damage, old.own_finish, new.own_finish)
+    finished = (old.own_finish != 3) & (carried & ~new.damage | (later_work == "keep"))
+    new.own_finish = np.where(finished, old.own_finish, new.own_finish)
     for name in FILLED:
         new.planes[name] |= old.planes[name] & carried
     new.planes |= {name: old.planes[name].copy() for name in ("locked", RECORDED)}
