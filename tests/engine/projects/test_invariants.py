@@ -130,9 +130,9 @@ def random_step(rng, old, picture, kept):
         point = column + 0.5, row + 0.5
     others = ["erase", "grow", "hide", "settings", "settings", "steer", "steer", "withdraw"]
     decisions = ["accept", "accept", "accept", "revert", "reopen", "finish", "recall"]
-    match rng.choice(["mark"] * 5 + others + decisions if losses else ["mark"]):
+    match rng.choice(["mark"] * 5 + others + decisions if old.filled.any() else ["mark"]):
         case "mark":
-            layer = rng.choice([*FILLED, *FILLED, RECORDED, "locked"])
+            layer = rng.choice([*FILLED, *FILLED, RECORDED, "locked", "locked"])
             new.planes[layer] |= inside(corners)
             new.hidden.discard(layer)
             if layer in FILLED:
@@ -157,11 +157,12 @@ def random_step(rng, old, picture, kept):
             new.model, new.finish = rng.choice(["telea", "patch"]), rng.choice(FINISHES[:3])
             return settings.ChangeSettings(model=new.model, finish=new.finish), new
         case "steer":
+            wide = box(x - 30, y - 25, x + 30, y + 25)
             steer = rng.choice(
                 [
                     Guide([(point[0] - 9, point[1]), (point[0] + 9, point[1])], (9, 9, 9), 1.3),
                     Source((point[0], point[1]), (250, 170)),
-                    Recolouring(Lasso(corners), Lasso(box(100, 100, 140, 140))),
+                    Recolouring(Lasso(wide), Lasso(box(100, 100, 140, 140))),
                 ]
             )
             new.steers.append(steer)

@@ -121,7 +121,7 @@ def test_no_path_or_address_can_be_named(api, server, tmp_path, picture):
     project = add(client, picture)
     assert (
         "no model named"
-        in client.post(f"{project}/contenders", params={"model": str(weights_of("swift"))}).text
+        in client.post(f"{project}/model-runs", params={"model": str(weights_of("swift"))}).text
     )
     original = next(server.home.glob("visitors/*/*/original"))
     assert httpx.get(f"{server.url}gradio_api/file={original}", headers=PASS).status_code == 403
@@ -149,6 +149,24 @@ def test_visitors_cannot_see_each_other(server, picture):
     assert len(owner.get("/library").json()["projects"]) == 1
 
 
+def test_every_way_in_holds_to_the_hosted_limit(api, server, picture, tmp_path):
+    client, huge = server.visitor("e", headers=PASS), tmp_path / "huge.png"
+    pyvips.Image.black(8000, 7000).pngsave(str(huge), compression=1)
+    project = add(client, picture)
+    for route in (f"{project}/mask", f"{project}/companions/underlay", "/temples/uploaded"):
+        query = {"name": "a.png", "layer": FIRST_CLASS}
+        assert "limit of 50 MP" in client.post(route, params=query, content=huge.read_bytes()).text
+    large, small = handle_file(huge), handle_file(tmp_path / "wall.png")
+    for name, files in [
+        ("/restore", [large, small]),
+        ("/restore", [small, large]),
+        ("/detect", [large]),
+        ("/reconstruct", [large]),
+    ]:
+        with pytest.raises(AppError, match="limit of 50 MP"):
+            api.predict(*files, api_name=name)
+
+
 def test_input_past_a_limit_is_refused(server, picture):
     client = server.visitor("d", headers=PASS)
     huge = pyvips.Image.black(8000, 7000).pngsave_buffer(compression=1)
@@ -156,7 +174,7 @@ def test_input_past_a_limit_is_refused(server, picture):
     gif = io.BytesIO()
     Image.fromarray(picture).save(gif, "GIF")
     assert "GIF format" in client.post("/projects?name=a.png", content=gif.getvalue()).text
-    assert "limit is 5,000" in brush(client, add(client, picture), [(1, 1)] * 5001).text
+    assert "at most 5,000 points" in brush(client, add(client, picture), [(1, 1)] * 5001).text
     with socket.create_connection(("127.0.0.1", server.port)) as line:  # before any of the body
         request = f"POST {client.base_url.path}projects?name=a.tif HTTP/1.1\r\nHost: x\r\n"
         request += "X-Intonaco-Password: lime\r\n"
