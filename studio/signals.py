@@ -16,6 +16,7 @@ class Stopped(KeyboardInterrupt):
 
 
 def stop_tidily() -> None:
+    """Turn each signal to stop into `Stopped`, unless it is being ignored."""
     for number in signal.Signals:
         if number.name in STOPS and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _stop)

@@ -14,9 +14,9 @@ from engine.imaging.fill import Fill
 from engine.imaging.marks import LOCKED
 from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
+from engine.murals.cache_keys import inputs_within
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.pipeline import FillPipeline, Fills
-from engine.murals.staleness import inputs_within
 from engine.networks.catalogue import studio_models
 from engine.progress import Progress, unwatched
 from engine.projects import rules

@@ -15,8 +15,8 @@ from engine.imaging.raster import blur_within, depth_in, rounded
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.regions import region_at
 from engine.imaging.steering import Source
+from engine.murals.cache_keys import inputs_within
 from engine.murals.smoothing import interpolate
-from engine.murals.staleness import inputs_within
 
 REACH = 1024  # px from the point in the loss; beyond it the model's fill stays
 RIM = 2  # px round the marks that may still be pale

@@ -9,7 +9,7 @@ from engine.imaging.accepted import AcceptedMark
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import ACCEPTED, Marks
 from engine.imaging.rects import Rect
-from engine.murals.staleness import inputs_within
+from engine.murals.cache_keys import inputs_within
 
 Stage = Literal["mimetic", "finished"]
 

@@ -12,10 +12,10 @@ from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks
 from engine.imaging.raster import blur_within, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
+from engine.murals.cache_keys import inputs_within
 from engine.murals.finishing.finish_names import FINISHES, Finish, finish_layer
 from engine.murals.finishing.tones import Tones, labels_of
 from engine.murals.finishing.tratteggio import hatch, spacing_for
-from engine.murals.staleness import inputs_within
 from engine.progress import CORES, Progress, in_parallel
 
 UNDERTONE_BLUR = 8  # px

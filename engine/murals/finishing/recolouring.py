@@ -22,8 +22,8 @@ from engine.imaging.pyramid import overview_of, top_level
 from engine.imaging.raster import blur_within, depth_in, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.steering import Recolouring
+from engine.murals.cache_keys import inputs_within
 from engine.murals.smoothing import interpolate
-from engine.murals.staleness import inputs_within
 
 REDUCED_SIDE = 1024  # px; an area is measured at this size or less
 PALE, DARK = 0.9, 0.05  # what fading and soot lead to

@@ -122,7 +122,7 @@ def test_a_refused_command_leaves_no_trace(project, command, cause):
 def test_the_whole_method_of_an_accepted_fill_is_saved_and_recorded(opened, tmp_path, monkeypatch):
     method = Method("telea", "a" * 64, "b" * 64, "int8")
     with monkeypatch.context() as patched:
-        patched.setattr("engine.murals.pipeline.method_of", lambda model: method)
+        patched.setattr("engine.murals.pipeline.method_of", lambda *_: method)
         run(opened, dab(50, 50))
         opened.execute(Accept(point=(50, 50)))
     write_archive(opened.project, tmp_path / "saved")
