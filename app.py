@@ -1,6 +1,6 @@
 """The entry for Hugging Face Spaces, and for `python app.py`."""
 
-from studio.page import launch
+from studio.web.gradio_page import launch
 
 if __name__ == "__main__":
     launch()

@@ -12,7 +12,7 @@ from benchmarks.cases import cases
 from benchmarks.processes import peak_gigabytes, serving
 from engine.imaging.formats import encode
 from engine.projects.edits import FIRST_CLASS
-from studio.web.server import PREFIX
+from studio.web.app import PREFIX
 
 VISITORS, STROKES = 10, 8
 
@@ -24,9 +24,9 @@ class Visitor:
             "/projects/" + self.client.post("/projects?name=a.jpg", content=picture).json()["id"]
         )
 
-    def post(self, route: str, **edit: object) -> float:
+    def post(self, route: str, **command: object) -> float:
         """The seconds that it took."""
-        body = {"id": os.urandom(8).hex(), "edit": edit}
+        body = {"id": os.urandom(8).hex(), "command": command}
         return (
             self.client.post(f"{self.project}/{route}", json=body)
             .raise_for_status()
@@ -34,8 +34,8 @@ class Visitor:
         )
 
     def stroke(self, points: list[tuple[int, int]]) -> tuple[float, float]:
-        saving = self.post("edits", kind="brush", points=points, radius=6, adds=[FIRST_CLASS])
-        return saving, self.post("edits", kind="restore") + self.post("fill")
+        saving = self.post("commands", kind="brush", points=points, radius=6, layer=FIRST_CLASS)
+        return saving, self.post("commands", kind="restore") + self.post("fill")
 
     def work(self) -> list[tuple[float, float]]:
         return [

@@ -16,11 +16,11 @@ from engine.murals.api import warm_up
 from engine.murals.finishing.finish_names import FINISHES
 from engine.networks.catalogue import DEFAULT_MODEL
 from engine.projects.archive import write_archive
-from engine.projects.edits import FIRST_CLASS, Area
+from engine.projects.edits import FIRST_CLASS, Area, packed_tiles
 from engine.projects.exports import export
+from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
-from engine.projects.versions import Version, packed_tiles
-from engine.projects.workbench import Workbench
+from engine.projects.versions import Version
 
 
 def costs(inputs: Inputs) -> dict[str, Cost]:
@@ -36,7 +36,7 @@ def costs(inputs: Inputs) -> dict[str, Cost]:
     warm_up()
     with timing("open"):
         project = Project.create(inputs.folder / "project", inputs.wall)
-    bench = Workbench(project)
+    bench = OpenProject(project)
     with timing("tiles"):
         bench.overview(bench.original, 1024)
     with timing("mask"):
@@ -45,7 +45,7 @@ def costs(inputs: Inputs) -> dict[str, Cost]:
     version = project.history.version
     for model in reversed(MODELS):  # the default last, for what follows
         with timing(model):
-            fill = bench.fill(_with(version, model=model))
+            fill = bench.fill(_with(version, model=model)).mimetic
     with timing("blind trial"):
         bench.assessment(version, fill)
     for finish in FINISHES[1:]:
@@ -56,7 +56,7 @@ def costs(inputs: Inputs) -> dict[str, Cost]:
     with timing("report"):
         export(bench, "report", inputs.folder)
     with timing("detect"):
-        bench.suspicion.proposal(0.5)
+        bench.damage_likelihood.proposal(0.5)
     write_archive(project, inputs.project)
     del bench, fill
     with timing("reconstruct"):

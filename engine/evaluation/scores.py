@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.evaluation.metrics import SSIM_RADIUS, ciede2000, decibels, drift, psnr, ssim, ssim_map
 from engine.imaging.fill import Fill
+from engine.imaging.likeness import toned_like
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 
@@ -72,9 +73,9 @@ def picture_scores(fill: Fill, lpips: Perceptual | None) -> dict[str, float]:
 
 
 def shows_the_damage(fill: Fill, reference: Wall) -> bool:
-    """Whether `reference` is the damaged picture again, which no fill may be scored against."""
+    """Whether `reference` is the damaged picture again, in any tone. No fill is scored on it."""
     for tile, filled in fill.tiles.items():
         ours, theirs = (wall.colour.to_srgb(wall.read(tile)) for wall in (fill.wall, reference))
-        if psnr(ours, theirs, filled.mask) < SAME_PICTURE:
+        if psnr(toned_like(ours, theirs, filled.mask), theirs, filled.mask) < SAME_PICTURE:
             return False
     return True

@@ -37,15 +37,9 @@ def fill_of(
     if finish not in FINISHES:
         raise InputError(f"There is no finish named {finish}; choose from {', '.join(FINISHES)}.")
     # Imported here, so that a bad file is refused before torch and numba have loaded.
-    from engine.murals.completion import Completer, mimetic_share
-    from engine.murals.filling.painters import painter_for
-    from engine.murals.filling.restorer import Restorer
+    from engine.murals.pipeline import FillPipeline
 
-    share = mimetic_share(marks, finish)
-    fill = Restorer(wall, painter_for(model)).restore(marks, part_of(progress, 0, share))
-    return Completer().complete(
-        fill, marks, [method_of(model)], finish, None, part_of(progress, share, 1)
-    )
+    return FillPipeline(wall).run(marks, model, finish, progress=progress).finished
 
 
 @checked

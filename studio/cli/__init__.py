@@ -19,6 +19,7 @@ for command in (
     temples.render_temples,
     projects.replay,
     projects.report,
+    projects.export,
     models.models,
     models.publish,
     serve.publish_space,

@@ -22,7 +22,7 @@ def serve(
 ) -> None:
     """Virtual restoration of murals and temples. With no command, start the studio."""
     if context.invoked_subcommand is None:
-        from studio.page import launch
+        from studio.web.gradio_page import launch
 
         launch(port, examples, browser, host)
     else:  # sweeping torch's million objects, as they load and at exit, is a quarter of a short run
@@ -42,7 +42,7 @@ def publish_space(
     password: Annotated[bool, typer.Option("--password", help="Ask for one to set.")] = False,
 ) -> None:
     """Put the studio online as a Hugging Face Space."""
-    from studio.hosting import space
+    from studio.web.hosting import space
 
     secret = (
         typer.prompt("Password", hide_input=True, confirmation_prompt=True) if password else None

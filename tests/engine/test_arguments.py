@@ -1,13 +1,11 @@
 """What Python programs hand over."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PIL import Image
 
 import engine
-from engine import Guide, InputError, Source, limits
+from engine import Guide, InputError, Source
 
 LINE = [(20, 35), (80, 35)]
 WRONG = {
@@ -52,7 +50,7 @@ def test_numpys_numbers_and_any_iterable_pass(picture, mask):
     assert not np.array_equal(given, engine.restore(picture, mask, "telea"))
 
 
-def test_the_stated_limits_hold(picture, mask, monkeypatch):
+def test_the_stated_limits_hold(picture, mask):
     long, guide = np.ones((20_001, 2)), Guide(LINE, (0, 0, 0))
     for call, cause in [
         (lambda: Guide(long, (0, 0, 0)), "20,000 points"),
@@ -63,9 +61,9 @@ def test_the_stated_limits_hold(picture, mask, monkeypatch):
     ]:
         with pytest.raises(InputError, match=cause):
             call()
-    monkeypatch.setattr(limits, "current", replace(limits.current, pixels=100))
+    vast = np.broadcast_to(picture[:1, :1], (70_000, 70_000, 3))
     with pytest.raises(InputError, match="larger than the limit"):
-        engine.restore(picture, mask)
+        engine.restore(vast, mask)
 
 
 @pytest.mark.parametrize(("mode", "shown"), [("P", "RGB"), ("1", "L"), ("PA", "RGBA"), ("L", "L")])

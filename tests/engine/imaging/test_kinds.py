@@ -15,8 +15,8 @@ from engine import limits
 from engine.errors import InputError
 from engine.imaging.wall import Wall
 from engine.projects.exports import export
+from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
-from engine.projects.workbench import Workbench
 
 TILES = {"tile": (64, 64)}
 LAYOUTS = {
@@ -148,17 +148,15 @@ def test_libtiffs_cap_holds_only_when_hosted_and_is_named(restore, picture, monk
         stored = {"compression": "zlib", "compressionargs": {"level": 0}}
         tifffile.imwrite("wall.tif", picture, rowsperstrip=2200, **stored)
     assert np.array_equal(pixels_in("wall.tif"), picture)
-    monkeypatch.setattr(limits, "current", limits.HOSTED)
     with pytest.raises(InputError, match=r"wall\.tif needs more than this studio's limit of 50 MB"):
-        Wall.open(Path("wall.tif"))
+        Wall.open(Path("wall.tif"), limits=limits.HOSTED)
 
 
 @pytest.mark.parametrize("name", ["wall.jp2", "wall.bmp", "wall.tif"])
-def test_the_limit_on_pixels_holds_for_every_decoder(restore, picture, monkeypatch, name):
+def test_the_limit_on_pixels_holds_for_every_decoder(restore, picture, name):
     Image.fromarray(picture).convert("LAB" if "tif" in name else "RGB").save(name)
-    monkeypatch.setattr(limits, "current", replace(limits.HOSTED, pixels=19_000))
     with pytest.raises(InputError, match="larger than the limit"):
-        Wall.open(Path(name))
+        Wall.open(Path(name), limits=replace(limits.HOSTED, pixels=19_000))
 
 
 def raw_tiff(picture, *tags):
@@ -201,7 +199,7 @@ def test_a_project_that_was_made_of_a_thumbnail_still_opens(restore, picture, mo
     with monkeypatch.context() as before:
         before.setattr("engine.imaging.tiffs._refuse_previews", lambda *_: None)
         Project.create(Path("project"), Path("wall.dng"))
-    path, _ = export(Workbench(Project(Path("project"))), "restored", Path())
+    path, _ = export(OpenProject(Project(Path("project"))), "restored", Path())
     assert np.array_equal(pixels_in(path), picture[::4, ::4])
 
 
