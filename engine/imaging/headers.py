@@ -7,16 +7,18 @@ from typing import Any
 
 import pyvips
 
-from engine import limits
 from engine.errors import InputError
 from engine.imaging.encodings import PAINT_CHANNELS, PEAKS, Encoding
 from engine.imaging.kinds import Kind
 from engine.imaging.metadata.tags import Photometric
 from engine.imaging.rects import Rect
+from engine.limits import DECODER_BYTES, MB, Limits
 
 
 @dataclass(frozen=True)
 class Header:
+    """A picture's size and encoding, and the means to decode it."""
+
     kind: Kind
     width: int  # as it is stored
     height: int
@@ -27,6 +29,7 @@ class Header:
 
     @property
     def is_sideways(self) -> bool:
+        """Whether turning it upright swaps its width and height."""
         return 5 <= self.orientation <= 8
 
     @property
@@ -42,11 +45,11 @@ class Header:
         return ".png" if fits_png and self.kind != Kind.TIFF else ".tif"
 
 
-def libvips_header(path: Path, kind: Kind) -> Header:
+def libvips_header(path: Path, kind: Kind, limits: Limits) -> Header:
     """By the loader's name, so that no other format's parser ever sees the file."""
     options: dict[str, Any] = {"access": "sequential", "fail_on": "error"}
     if kind != Kind.WEBP:
-        options["unlimited"] = not limits.current.capped_decoders
+        options["unlimited"] = not limits.capped_decoders
     # A source, because libvips reads options from the brackets in a file name.
     source = pyvips.Source.new_from_file(str(path))
     image = getattr(pyvips.Image, f"{kind.lower()}load_source")(source, **options)
@@ -58,11 +61,13 @@ def libvips_header(path: Path, kind: Kind) -> Header:
 
 
 def unknown_samples(path: Path) -> InputError:
+    """The error for a colour space or depth that is not read."""
     return InputError(f"{path.name} is not grey, RGB, CMYK or Lab at up to 16 bits a channel.")
 
 
 def past_the_cap(path: Path) -> InputError:
+    """The error for a file that needs more memory to decode than the limits allow."""
     return InputError(
         f"{path.name} needs more than this studio's limit of "
-        f"{limits.DECODER_BYTES // limits.MB} MB to decode; save it in tiles, without layers."
+        f"{DECODER_BYTES // MB} MB to decode; save it in tiles, without layers."
     )

@@ -1,7 +1,7 @@
 """What the user drew or imported, in layers, rasterised by rectangle."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.imaging.outlines import Outline, Stroke
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
-from engine.imaging.steering import Guide, Recolouring, Source
+from engine.imaging.steering import Guide, Quiet, Recolouring, Sampling, Source
 
 # Any other layer is a class of damage.
 DAMAGE = "damage"  # the only class, where the user has made no list of them
@@ -18,6 +18,8 @@ LOCKED = "locked"
 ACCEPTED = "accepted"
 REVERTED = "reverted"
 PROPOSED = "proposed"  # found by the detector, and not yet accepted
+
+EVERYWHERE = Rect(0, 0, 0, 0).grown(2**40)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Mark:
 
     @cached_property
     def bounds(self) -> Rect:
+        """One rectangle that covers the outline."""
         return Rect.around(self.outline.footprint() or [Rect(0, 0, 0, 0)])
 
 
@@ -58,25 +61,32 @@ def _common_start(first: Sequence[object], second: Sequence[object]) -> int:
 
 @dataclass(frozen=True)
 class Marks:
+    """All the marks on one wall, in the order of their making, and the steers beside them."""
+
     steps: tuple[Mark | Growth, ...] = ()
     restored: frozenset[str] = frozenset({DAMAGE})  # other classes are only recorded
     guides: tuple[Guide, ...] = ()
-    sources: tuple[Source, ...] = ()
-    recolourings: tuple[Recolouring, ...] = ()
+    sources: tuple[Source | Quiet, ...] = ()  # the last on a loss holds
+    recolourings: tuple[Recolouring[Outline], ...] = ()
+    samplings: tuple[Sampling[Outline], ...] = ()
+    trusted: frozenset[str] = frozenset()  # layers in which marked damage counts as paint
 
     def damage(self, rect: Rect) -> Mask:
         """Pixels whose own values must not be used."""
-        return self.read(rect, self.restored)
+        marked = self.read(rect, self.restored)
+        return marked & ~self.read(rect, self.trusted) if self.trusted else marked
 
     def to_fill(self, rect: Rect) -> Mask:
-        return self.damage(rect) & ~self.read(rect, (LOCKED, REVERTED))
+        """The damage that is neither locked nor reverted."""
+        return self.read(rect, self.restored) & ~self.read(rect, (LOCKED, REVERTED))
 
-    def recoloured(self, rect: Rect) -> Mask:
-        areas = [
-            np.zeros(rect.shape, np.bool_),
-            *(each.area.read(rect) for each in self.recolourings),
-        ]
-        return np.logical_or.reduce(areas) & ~self.read(rect, [LOCKED])
+    def reverted(self, rect: Rect) -> Mask:
+        """The damage that is to show the original."""
+        return self.read(rect, [REVERTED]) & self.damage(rect)
+
+    def as_mask(self) -> "Marks":
+        """These marks as a mask file of `to_fill` gives them: all that is not filled is paint."""
+        return replace(self, trusted=self.layers & {LOCKED, REVERTED})
 
     def read(self, rect: Rect, layers: Iterable[str]) -> Mask:
         """The union of `layers`."""
@@ -120,6 +130,8 @@ class Marks:
 
     def changes_since(self, earlier: "Marks") -> NDArray[np.int64]:
         """N×4 rectangles, outside which the two have the same pixels to restore."""
+        if self.wall_samplings != earlier.wall_samplings:
+            return np.array([EVERYWHERE], np.int64)
         shared = _common_start(self.steps, earlier.steps)
         differing = self.steps[shared:] + earlier.steps[shared:]
         layers = set(self.restored ^ earlier.restored)
@@ -137,6 +149,11 @@ class Marks:
         return rects + np.array([-1, -1, 1, 1]) * max(self.spread, earlier.spread)
 
     @cached_property
+    def wall_samplings(self) -> tuple[Sampling[Outline], ...]:
+        """Those that hold for every loss."""
+        return tuple(each for each in self.samplings if each.loss is None)
+
+    @cached_property
     def layers(self) -> frozenset[str]:
         """Those that were ever drawn in."""
         return frozenset().union(*(step.adds for step in self.steps if isinstance(step, Mark)))
@@ -148,6 +165,5 @@ class Marks:
 
     @cached_property
     def _bounds(self) -> NDArray[np.int64]:
-        everywhere = Rect(0, 0, 0, 0).grown(2**40)
-        rects = [step.bounds if isinstance(step, Mark) else everywhere for step in self.steps]
+        rects = [step.bounds if isinstance(step, Mark) else EVERYWHERE for step in self.steps]
         return np.array(rects, np.int64).reshape(-1, 4)

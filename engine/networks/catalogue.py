@@ -12,6 +12,7 @@ from engine.files import checksum, home, replacing
 from engine.imaging.provenance import Method
 from engine.networks import hub
 from engine.networks.blueprints import ACTIVATIONS, blueprint_in, is_ours
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.networks.models import MODELS, WEIGHTS_FOLDER, HubFile, Model, Task, architecture_named
 from engine.progress import Progress, unwatched
 
@@ -111,9 +112,12 @@ def model_for(model: str | Path, task: Task) -> Model:
     raise InputError(f"{Path(model).name} is a network for {row.task}, which is another job.")
 
 
-def method_of(model: str | Path) -> Method:
+def method_of(model: str | Path, compute: Compute = DEFAULT_COMPUTE) -> Method:
     """How the record names `model`."""
-    return Method(Path(model).name, checksum_of(model))
+    from engine.networks.loading import precision_of  # it needs torch
+
+    name, blender = Path(model).name, blender_checksum_of(model)
+    return Method(name, checksum_of(model), blender, precision_of(model, compute))
 
 
 def checksum_of(model: str | Path) -> str | None:

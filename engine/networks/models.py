@@ -74,6 +74,7 @@ class Model:
     flips: bool = False  # whether the window is painted flipped four ways, and averaged
     scout: bool = False  # whether the network's `scout` looks for damage that the mask missed
     texture: Texture | None = None
+    analogy: bool = False  # whether wide losses are rebuilt from the wall's repeats, unasked
 
 
 def _shipped(model: Model) -> Model:
@@ -99,6 +100,7 @@ _SWIFT = _shipped(
         light=True,
         scout=True,
         texture=Texture(0.35, 0.1, 0, takeover=9, blender="blender"),
+        analogy=True,
     )
 )
 # A user's own weights take the first row of their architecture.
@@ -127,6 +129,7 @@ _ROWS = [
         learned=False,
         light=True,
         texture=Texture(0.7, 0.6, 0.4, takeover=4),
+        analogy=True,
     ),
     Model(
         "telea",

@@ -19,10 +19,11 @@ from engine.projects.versions import Version
 from engine.spreadsheets import write_csv
 
 SCALE_CAVEAT = "Areas in cm² are true only on a rectified photograph."
-COUNTS_KEPT = 50_000
 
 
 class Extent(NamedTuple):
+    """How much of the wall one class covers."""
+
     damage_class: DamageClass
     pixels: int
     percent: float
@@ -34,12 +35,14 @@ class DamageMap:
 
     def __init__(self, bounds: Rect) -> None:
         self.bounds = bounds
-        self._counts: Cache[object, int] = Cache(items=COUNTS_KEPT)
+        self._counts: Cache[object, int] = Cache(megabytes=32)
 
     def area(self, marks: Marks, layer: str) -> int:
+        """The number of pixels in `layer`."""
         return sum(self._count(marks, layer, tile) for tile in marks.tiles(self.bounds, [layer]))
 
     def extents(self, version: Version) -> list[Extent]:
+        """The extent of each class, in their order."""
         scale, extents = version.settings.pixels_per_cm, []
         for each in version.settings.classes:
             pixels = self.area(version.marks, each.id)
@@ -48,6 +51,7 @@ class DamageMap:
         return extents
 
     def write_csv(self, version: Version, language: Language, path: Path) -> None:
+        """One row a class, with its area."""
         rows = (
             [
                 translate(language, each.name),

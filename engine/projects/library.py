@@ -7,41 +7,51 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import InputError
+from engine.limits import LOCAL, Limits
 from engine.projects.archive import SUFFIX, read_archive
 from engine.projects.project import JOURNAL, Project, read_manifest
 
 
 class Listing(NamedTuple):
+    """A project as the list of projects shows it."""
+
     id: str
     name: str
     modified: float
 
 
 class Library:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    """The projects under one folder."""
+
+    def __init__(self, root: Path, limits: Limits = LOCAL) -> None:
+        self.root, self.limits = root, limits
 
     def folder(self, identifier: str) -> Path:
+        """Where the project with that id is, or would be."""
         if not re.fullmatch("[0-9a-f]{32}", identifier):
             raise InputError("There is no such project.")
         return self.root / identifier
 
     def new_folder(self) -> Path:
+        """A place for a new project."""
         return self.folder(secrets.token_hex(16))
 
     def add(self, path: Path) -> Project:
         """Start a project from a picture, or take in a project file."""
         if path.suffix.lower() == SUFFIX:
-            return read_archive(path, self.new_folder())
-        return Project.create(self.new_folder(), path)
+            return read_archive(path, self.new_folder(), self.limits)
+        return Project.create(self.new_folder(), path, limits=self.limits)
 
     def open(self, identifier: str) -> Project:
-        return Project(self._existing(identifier))
+        """Read the project with that id."""
+        return Project(self._existing(identifier), self.limits)
 
     def delete(self, identifier: str) -> None:
+        """Delete the project with that id, for good."""
         shutil.rmtree(self._existing(identifier))
 
     def recent(self) -> list[Listing]:
+        """All the projects, the last edited first."""
         listings = [
             Listing(journal.parent.name, _name(journal.parent), journal.stat().st_mtime)
             for journal in self.root.glob(f"[0-9a-f]*/{JOURNAL}")

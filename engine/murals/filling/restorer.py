@@ -12,11 +12,13 @@ from engine.caching import Cache
 from engine.imaging.bands import refuse_further_bands
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks
+from engine.imaging.outlines import Point
 from engine.imaging.raster import rounded
 from engine.imaging.rects import TILE, Mask, Rect
+from engine.imaging.steering import Source
 from engine.imaging.wall import Wall
+from engine.murals.filling.analogy.rebuilder import Rebuilder
 from engine.murals.filling.feathering import OVERLAP, Feathered
-from engine.murals.filling.grafts import Grafter
 from engine.murals.filling.painters import Painter
 from engine.murals.filling.solver import STRIDE, Solver
 from engine.murals.filling.survey import Survey
@@ -24,6 +26,7 @@ from engine.networks.devices import one_core
 from engine.progress import Progress, in_parallel, part_of, unwatched
 
 BAND = 14 * TILE  # px; tiles are filled in columns this wide, so that the survey's cache suffices
+PAINTING_SHARE = 0.75  # of the progress bar; the rest is for wide losses
 INDEX_MEGABYTES = 64  # for drafts, and for tiles; their pixels lie in a scratch file
 
 
@@ -49,7 +52,8 @@ class Restorer:
         self.wall = wall
         self._painter, self._survey = painter, Survey(wall, painter)
         self._work = self._survey.work
-        self._solver, self._grafter, self._store = Solver(self._survey), Grafter(), ScratchStore()
+        self._solver, self._store = Solver(self._survey), ScratchStore()
+        self._rebuilder = Rebuilder(painter.model.analogy, painter.workers)
         # A small wall's drafts are less tall than a tile, or one core would have all the work.
         half = -(-wall.bounds.height // (2 * STRIDE)) * STRIDE
         self._draft_height = min(max(half, TILE // 2), TILE)
@@ -58,6 +62,14 @@ class Restorer:
 
     def restore(self, marks: Marks, progress: Progress = unwatched) -> Fill:
         """The fill of all that `marks` say is to be filled."""
+        fill = self._painted(marks, part_of(progress, 0, PAINTING_SHARE))
+        return self._rebuilder.rebuild(fill, marks, part_of(progress, PAINTING_SHARE, 1))
+
+    def candidates(self, marks: Marks, point: Point) -> list[Source]:
+        """The likeliest sources for the loss at `point`."""
+        return self._rebuilder.candidates(self._painted(marks, unwatched), marks, point)
+
+    def _painted(self, marks: Marks, progress: Progress) -> Fill:
         self._work.update(marks)
         tiles = marks.tiles(self.wall.bounds, marks.restored)
         blended = {tile: self._blended(tile) for tile in tiles if tile in self._tiles}
@@ -67,8 +79,7 @@ class Restorer:
         workers, drafting = self._painter.workers, part_of(progress, 0, 0.97)
         list(in_parallel(self._draft, undrafted, drafting, workers))  # into the cache
         blended.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1), workers))
-        fill = Fill(self.wall, {t: filled for t in tiles if (filled := blended[t].filled)})
-        return self._grafter.graft(fill, marks)
+        return Fill(self.wall, {t: filled for t in tiles if (filled := blended[t].filled)})
 
     def _frame(self, tile: Rect) -> Rect:
         return tile.grown(OVERLAP) & self.wall.bounds

@@ -12,6 +12,7 @@ import numpy as np
 from engine.caching import Cache
 from engine.imaging.raster import blanked, dilate, rounded, shrink
 from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
+from engine.imaging.steering import forbidden
 from engine.imaging.wall import Wall
 from engine.murals.filling.painters import Painter
 from engine.murals.filling.staleness import MarkedWork
@@ -82,12 +83,13 @@ class Survey:
         # A reduced pixel beside a loss is part rim, so it goes with the loss.
         mask = dilate(intact < 0.25, 1) if level else bare
         chances = self.painter.scout(srgb, mask)
+        doubted = dilate(mask | (chances > DOUBTFUL), MARGIN)
         layers = (
             own,
             srgb,
             bare,
             mask | (chances > LIKELY),
-            dilate(mask | (chances > DOUBTFUL), MARGIN),
+            doubted | forbidden(self.work.marks.wall_samplings, frame, 2**level),
         )
         return Block(
             SurveyedArea(*(layer[block.within(frame)] for layer in layers)),

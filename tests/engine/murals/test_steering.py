@@ -37,14 +37,12 @@ def test_a_figure_comes_back_from_a_roughly_aimed_source_in_other_light(frieze, 
     wall = np.hstack([figure, (twin * 0.9).astype(np.uint8)]) * depth
     mask = disc(wall.shape, 100, 100, 60)
     damaged = wall * ~mask[..., None]
-    restored = engine.restore(damaged, mask, sources=[engine.Source((100, 100), (309, 93), mirror)])
-    assert (restored[~mask] == wall[~mask]).all()
-    assert (
-        engine.psnr(restored, wall, mask)
-        > 28
-        > 22
-        > engine.psnr(engine.restore(damaged, mask), wall, mask)
-    )
+    source = engine.Source((100, 100), (309, 93), mirror)
+    for model in ("swift", "telea"):
+        restored = engine.restore(damaged, mask, model, sources=[source])
+        assert (restored[~mask] == wall[~mask]).all()
+        assert engine.psnr(restored, wall, mask) > 28
+    assert engine.psnr(engine.restore(damaged, mask, "telea"), wall, mask) < 22
 
 
 def test_a_source_must_start_in_a_loss(picture, mask):

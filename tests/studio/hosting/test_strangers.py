@@ -20,7 +20,7 @@ from engine.imaging.outlines import Stroke
 from engine.imaging.rects import Rect
 from engine.networks.catalogue import weights_of
 from engine.projects.edits import FIRST_CLASS
-from studio.hosting.storage import Storage
+from studio.web.hosting.storage import Storage
 from tests.studio.server import HOSTED, Server
 
 PASS = {"X-Intonaco-Password": "lime"}
@@ -46,8 +46,8 @@ def add(client, pixels):
 
 
 def brush(client, project, points, radius=5):
-    edit = {"kind": "brush", "points": points, "radius": radius, "adds": [FIRST_CLASS]}
-    return client.post(f"{project}/edits", json={"id": os.urandom(8).hex(), "edit": edit})
+    command = {"kind": "brush", "points": points, "radius": radius, "layer": FIRST_CLASS}
+    return client.post(f"{project}/commands", json={"id": os.urandom(8).hex(), "command": command})
 
 
 def test_every_route_needs_the_password(server):
@@ -121,7 +121,7 @@ def test_no_path_or_address_can_be_named(api, server, tmp_path, picture):
     project = add(client, picture)
     assert (
         "no model named"
-        in client.post(f"{project}/contenders", params={"model": str(weights_of("swift"))}).text
+        in client.post(f"{project}/model-runs", params={"model": str(weights_of("swift"))}).text
     )
     original = next(server.home.glob("visitors/*/*/original"))
     assert httpx.get(f"{server.url}gradio_api/file={original}", headers=PASS).status_code == 403
@@ -149,6 +149,24 @@ def test_visitors_cannot_see_each_other(server, picture):
     assert len(owner.get("/library").json()["projects"]) == 1
 
 
+def test_every_way_in_holds_to_the_hosted_limit(api, server, picture, tmp_path):
+    client, huge = server.visitor("e", headers=PASS), tmp_path / "huge.png"
+    pyvips.Image.black(8000, 7000).pngsave(str(huge), compression=1)
+    project = add(client, picture)
+    for route in (f"{project}/mask", f"{project}/companions/underlay", "/temples/uploaded"):
+        query = {"name": "a.png", "layer": FIRST_CLASS}
+        assert "limit of 50 MP" in client.post(route, params=query, content=huge.read_bytes()).text
+    large, small = handle_file(huge), handle_file(tmp_path / "wall.png")
+    for name, files in [
+        ("/restore", [large, small]),
+        ("/restore", [small, large]),
+        ("/detect", [large]),
+        ("/reconstruct", [large]),
+    ]:
+        with pytest.raises(AppError, match="limit of 50 MP"):
+            api.predict(*files, api_name=name)
+
+
 def test_input_past_a_limit_is_refused(server, picture):
     client = server.visitor("d", headers=PASS)
     huge = pyvips.Image.black(8000, 7000).pngsave_buffer(compression=1)
@@ -156,7 +174,7 @@ def test_input_past_a_limit_is_refused(server, picture):
     gif = io.BytesIO()
     Image.fromarray(picture).save(gif, "GIF")
     assert "GIF format" in client.post("/projects?name=a.png", content=gif.getvalue()).text
-    assert "limit is 5,000" in brush(client, add(client, picture), [(1, 1)] * 5001).text
+    assert "at most 5,000 points" in brush(client, add(client, picture), [(1, 1)] * 5001).text
     with socket.create_connection(("127.0.0.1", server.port)) as line:  # before any of the body
         request = f"POST {client.base_url.path}projects?name=a.tif HTTP/1.1\r\nHost: x\r\n"
         request += "X-Intonaco-Password: lime\r\n"
@@ -168,13 +186,13 @@ def test_ten_visitors_work_at_once_beside_a_long_job(server, frieze):
     slow = server.visitor("z", headers=PASS)
     large = add(slow, np.tile(frieze, (5, 4, 1)))
     brush(slow, large, [(x % 2 * 4800, x * 20) for x in range(200)])
-    slow.post(f"{large}/edits", json={"id": "r", "edit": {"kind": "restore"}})
+    slow.post(f"{large}/commands", json={"id": "r", "command": {"kind": "restore"}})
 
     def visit(number):
         client, wall = server.visitor(str(number), headers=PASS), frieze[60 * number :][:128, :160]
         project, points = add(client, wall), ((20, 10 * number + 9), (140, 60))
         brush(client, project, points).raise_for_status()
-        client.post(f"{project}/edits", json={"id": "r", "edit": {"kind": "restore"}})
+        client.post(f"{project}/commands", json={"id": "r", "command": {"kind": "restore"}})
         client.post(f"{project}/fill").raise_for_status()
         tile = client.get(f"{project}/tiles/restored?level=0&column=0&row=0").content
         return wall, Stroke(points, 5).read(Rect(0, 0, 160, 128)), Image.open(io.BytesIO(tile))

@@ -1,0 +1,118 @@
+"""Weighing candidates: how well each meets the ring, and whether it is a true repeat."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.imaging.rects import Pixels
+from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
+from engine.murals.filling.analogy.placements import Placement, Points, grid, sampled
+
+DOUBTED, PROVEN = 0.15, 0.3  # agreement in the drawing round the loss, from -1 to 1
+AGREEMENT_WEIGHT = 1.0
+TEMPERATURE = 0.12  # a candidate whose misfit is this much above the best's has 1/e of its say
+MODEL_SAY = 0.25  # in the consensus, deep in the hole
+TONE_SHARE, MOST_TONE = 0.3, 15  # of a candidate's difference in tone, which is forgiven
+
+
+class Candidate(NamedTuple):
+    """One way to lay the offer over a piece."""
+
+    placement: Placement
+    moves: Points | None = None  # made before the placement
+
+    def places(self, shape: tuple[int, ...]) -> Points:
+        """Where each pixel of the piece comes from."""
+        own = grid(shape)
+        return cv2.transform(own if self.moves is None else own + self.moves, self.placement[:2])
+
+
+class Evidence(NamedTuple):
+    """What is known of K candidates at each pixel of a piece: H×W×K, or H×W×K×4."""
+
+    features: Pixels
+    unfit: Pixels  # from 0 to 1
+    errors: Pixels  # against the piece's own features
+    misfit: Pixels  # on the nearer parts of the ring
+    agreement: Pixels  # of its drawing with the wall's, well beyond where it was fitted
+
+    @property
+    def trust(self) -> Pixels:
+        """From 0 for a chance likeness to 1 for a true repeat."""
+        return ((self.agreement - DOUBTED) / (PROVEN - DOUBTED)).clip(0, 1)
+
+    def only(self, chosen: Sequence[int]) -> "Evidence":
+        """That of some of the candidates."""
+        return Evidence(*(each[:, :, chosen] for each in self))
+
+    def beside(self, other: "Evidence") -> "Evidence":
+        """That of these candidates, then the others."""
+        return Evidence(*(np.concatenate(both, axis=2) for both in zip(self, other, strict=True)))
+
+
+def weigh(piece: Piece, offer: Offer, candidates: Sequence[Candidate]) -> Evidence:
+    """Lay each candidate over the piece, and compare the two where the piece is known."""
+    shape, ring = piece.hole.shape, piece.ring[..., None]
+    places = np.stack([each.places(shape) for each in candidates], axis=2).reshape(shape[0], -1, 2)
+    features = sampled(offer.features, places).reshape(*shape, -1, 4).astype(np.float32)
+    unfit = 1 - cv2.remap(offer.fitness, places, None, cv2.INTER_LINEAR).reshape(*shape, -1)
+    difference = piece.features[:, :, None] - features
+    tone = np.tensordot(piece.ring, difference, 2) / (piece.ring.sum() + 1e-6)
+    tone = TONE_SHARE * tone.clip(-MOST_TONE, MOST_TONE)
+    errors = length(difference - tone)
+    errors += unfit * (errors.mean() - errors).clip(0)  # what is lost cannot be said to fit
+    agreement = _agreement(piece, features[..., 0].copy(), unfit)
+    misfit = spread(errors, ring, 0.55 * piece.radius) * np.exp(-AGREEMENT_WEIGHT * agreement)
+    misfit *= 1 + 2 * smooth(unfit * piece.hole[..., None], 2)
+    return Evidence(features + tone, unfit, errors, misfit + 1e-3, agreement)
+
+
+def consensus(piece: Piece, evidence: Evidence) -> Pixels:
+    """The features to expect: sharp where good candidates agree, and smooth where they do not."""
+    behind = evidence.misfit / evidence.misfit.min(axis=2, keepdims=True) - 1
+    says = np.exp(-behind / TEMPERATURE) * (1.001 - evidence.unfit)
+    mean = (says[:, :, None] @ evidence.features)[:, :, 0] / says.sum(axis=2, keepdims=True)
+    depth, rim = piece.depth[..., None], (piece.ring * (piece.distance < 2))[..., None]
+    mean += spread(piece.features - mean, rim, 1.5) * np.exp(-depth / 3)
+    say = MODEL_SAY + (1 - MODEL_SAY) * np.exp(-depth / 1.25)
+    mean[..., :3] += say * (piece.features - mean)[..., :3]  # the model's fill is too smooth
+    return np.where(piece.known[..., None], piece.features, mean)
+
+
+def length(differences: Pixels) -> Pixels:
+    """The size of each difference in features, with a floor for noise."""
+    return np.sqrt(np.einsum("...c,...c->...", differences, differences) + 4)
+
+
+def smooth(values: Pixels, sigma: float) -> Pixels:
+    """A Gaussian blur of H×W×K `values`. On so small a picture, matrices are quickest."""
+    down, across = (_gaussian(side, sigma) for side in values.shape[:2])
+    return across @ (down @ values.reshape(len(values), -1)).reshape(values.shape)
+
+
+def _gaussian(side: int, sigma: float) -> Pixels:
+    places = np.arange(side, dtype=np.float32) / np.float32(sigma)
+    weights = np.exp(-(np.subtract.outer(places, places) ** 2 / 2).clip(0, 20))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def spread(values: Pixels, weights: Pixels, sigma: float) -> Pixels:
+    """A weighted local mean, which widens until it has something to go on."""
+    both = np.dstack([values * weights, weights])
+    sums = smooth(both, sigma) + 0.02 * smooth(both, 2.5 * sigma) + 1e-4 * both.mean(axis=(0, 1))
+    return sums[..., :-1] / (sums[..., -1:] + 1e-12)
+
+
+def _agreement(piece: Piece, lightness: Pixels, unfit: Pixels) -> Pixels:
+    """A chance match fits the ring's colours. Only a repeat also has its lines, and further out."""
+    where = (piece.original & (piece.distance <= MARGIN)) * (piece.distance / 4).clip(0, 1)
+    ours, theirs = (
+        each - smooth(each, 2.5) for each in (piece.features[..., :1].copy(), lightness)
+    )
+    seen, unseen = where[..., None] * (1 - unfit), where[..., None] * unfit
+    shared = 2 * ours * theirs * seen
+    total = (ours**2 + theirs**2 + 10) * seen + (0.6 * ours**2 + 3) * unseen
+    local = smooth(shared, 0.8 * piece.radius) / (smooth(total, 0.8 * piece.radius) + 1e-2)
+    return (local + shared.sum(axis=(0, 1)) / (total.sum(axis=(0, 1)) + 2000)) / 2

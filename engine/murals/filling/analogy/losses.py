@@ -1,0 +1,162 @@
+"""Finding the wide losses among the marks, apart from any cracks that join them."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+
+import cv2
+import numpy as np
+
+from engine.caching import Cache
+from engine.imaging.fill import Fill, FilledTile
+from engine.imaging.outlines import Point, bounds_of
+from engine.imaging.raster import depth_in, dilate, shrink
+from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
+from engine.imaging.regions import region_at
+
+CELL = 4  # px; wide losses are found on a grid of these
+LOST = 0.85  # of a cell; islands of paint smaller than the rest do not divide a loss
+WIDE = 24  # px of depth, on a wall of ordinary size
+WIDE_SHARE = 1 / 250  # of a larger wall's length
+NARROWEST_NECK = 2.5  # cells of depth; what is narrower is a crack
+WORKING_DEPTH = 12  # a loss is planned on a wall reduced until it is about this deep
+SMALLEST_WALL = 100  # px; reduced any further, a wall has too little to choose from
+LONGEST = 256  # reduced px; a longer loss is cut up
+LAST = (99,)  # as a turn
+REACH = 1024  # px from the point that picks a narrow loss
+
+
+@dataclass(frozen=True, eq=False)
+class Loss:
+    """The marked pixels within `cells`, which are squares of `cell` px that cover `frame`."""
+
+    frame: Rect
+    cell: int
+    cells: Mask
+    factor: int  # by which the wall is reduced to plan it
+    turn: tuple[int, ...]  # losses that touch are rebuilt in turns, the widest first
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds, for caches."""
+        return self.cells.nbytes
+
+    def read(self, rect: Rect) -> Mask:
+        """Its cells within `rect`, at full size."""
+        mask, part = np.zeros(rect.shape, np.bool_), (rect & self.frame).snapped(self.cell)
+        if rect.meets(self.frame):
+            cells = self.cells[part.reduced(self.cell).within(self.frame.reduced(self.cell))]
+            paste(cells.repeat(self.cell, 0).repeat(self.cell, 1), part, mask, rect)
+        return mask
+
+    def reduced(self, rect: Rect, factor: int) -> Mask:
+        """The same within `rect` of the wall that is `factor` times smaller."""
+        if factor <= self.cell:
+            return self.read(rect.enlarged(factor))[::factor, ::factor]
+        frame = rect.enlarged(factor // self.cell)
+        cells = np.zeros(frame.shape, np.uint8)
+        paste(self.cells * np.uint8(255), self.frame.reduced(self.cell), cells, frame)
+        return shrink(cells[..., None], factor // self.cell)[..., 0] > 0
+
+    def holds(self, point: Point) -> bool:
+        """Whether `point` lies in it."""
+        return bool(self.read(bounds_of([point])).any())
+
+
+class LossFinder:
+    """Looks again only where the filled tiles have changed."""
+
+    def __init__(self) -> None:
+        self._deep: Cache[FilledTile, bool] = Cache(megabytes=8)
+        self._losses: Cache[Hashable, list[Loss]] = Cache(megabytes=32)
+
+    def wide_losses(self, fill: Fill) -> list[Loss]:
+        """All the wide losses among the pixels of `fill`."""
+        deep = np.zeros(fill.wall.bounds.reduced(TILE).shape, np.bool_)
+        for frame, tile in fill.tiles.items():
+            is_deep = self._deep.get(tile, partial(_is_deep, tile))
+            deep[frame.top // TILE, frame.left // TILE] = is_deep
+        losses: list[Loss] = []
+        for box, own in _parts(dilate(deep, 1)):
+            frame = box.enlarged(TILE) & fill.wall.bounds
+            tiles = {
+                place: tile
+                for place, tile in fill.near(frame).items()
+                if own[place.reduced(TILE).within(box)].all()
+            }
+            found = _wide_losses(Fill(fill.wall, tiles), frame)  # not run until it is listed
+            losses += self._losses.get(tuple(tiles.values()), partial(list, found))
+        return losses
+
+
+def narrow_loss(fill: Fill, point: Point, wide: list[Loss]) -> Loss | None:
+    """What is connected to `point` and in no wide loss, for a user who asks to have it rebuilt."""
+
+    def narrow(rect: Rect) -> Mask:
+        return np.logical_and.reduce([fill.mask(rect), *(~loss.read(rect) for loss in wide)])
+
+    reach = bounds_of([point], REACH) & fill.wall.bounds
+    mask = region_at(narrow, reach, bounds_of([point], 0.75)).read(reach)
+    if not mask.any():
+        return None
+    frame = Rect.of_marked(mask, reach)
+    factor = _power_of_two(max(frame.shape) / 64)
+    return Loss(frame, 1, mask[frame.within(reach)].copy(), factor, LAST)
+
+
+def _is_deep(tile: FilledTile) -> bool:
+    """Any wide loss covers some whole square of a 16 px grid."""
+    return bool(_cover(tile, 16).max() > 255 * LOST)
+
+
+def _cover(tile: FilledTile, cell: int) -> Pixels:
+    return shrink(tile.mask[..., None] * np.uint8(255), cell)[..., 0]
+
+
+def _parts(mask: Mask) -> Iterator[tuple[Rect, Mask]]:
+    """The bounds of each connected part, and the part within them."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    for label, (x, y, width, height, _) in enumerate(boxes.tolist()[1:], 1):
+        yield Rect(x, y, x + width, y + height), labels[y : y + height, x : x + width] == label
+
+
+def _wide_losses(fill: Fill, frame: Rect) -> Iterator[Loss]:
+    """Each round takes the widest part of every loss, and leaves its arms to the next."""
+    bounds, frame = fill.wall.bounds, frame.reduced(CELL)
+    cover, whole = np.zeros(frame.shape, np.uint8), frame.moved(-frame.left, -frame.top)
+    for place, tile in fill.tiles.items():
+        paste(_cover(tile, CELL), place.reduced(CELL), cover, frame)
+    wide = max(WIDE, WIDE_SHARE * max(bounds.shape)) / CELL
+    for round_ in count():
+        depth = depth_in(cover > 255 * LOST).clip(0, max(frame.shape))
+        if depth.max() < wide:
+            return
+        for box, part in _parts(depth >= NARROWEST_NECK):
+            if (deepest := float(depth[box.within(whole)][part].max())) < wide:
+                continue
+            neck = max(NARROWEST_NECK, deepest / 4)
+            around = box.grown(int(1.5 * neck) + 2) & whole
+            core = np.zeros(around.shape, np.bool_)
+            core[box.within(around)] = part & (depth[box.within(whole)] >= neck)
+            cells = (depth_in(~core) <= 1.5 * neck + 1) & (cover[around.within(whole)] > 0)
+            cover[around.within(whole)][cells] = 0
+            factor = min(
+                _power_of_two(deepest * CELL / WORKING_DEPTH),
+                _power_of_two(min(bounds.shape) / SMALLEST_WALL / 2**0.5),
+            )
+            yield from _cut_up(cells, around.moved(frame.left, frame.top), max(factor, 2), round_)
+
+
+def _cut_up(cells: Mask, frame: Rect, factor: int, round_: int) -> Iterator[Loss]:
+    side, whole = LONGEST * factor // CELL, frame.moved(-frame.left, -frame.top)
+    for square in whole.tiles(side):
+        part = square & whole
+        if not (box := Rect.of_marked(cells[part.within(whole)].copy(), part)).empty:
+            place = box.moved(frame.left, frame.top).enlarged(CELL)
+            turn = round_, square.top // side % 2, square.left // side % 2
+            yield Loss(place, CELL, cells[box.within(whole)].copy(), factor, turn)
+
+
+def _power_of_two(value: float) -> int:
+    return int(2 ** max(round(np.log2(value)), 0))

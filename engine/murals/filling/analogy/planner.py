@@ -1,0 +1,125 @@
+"""Planning one loss as the marks direct: where to look, what is forbidden, and what was chosen."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.imaging.fill import Fill
+from engine.imaging.outlines import Outline, Point, Stroke, bounds_of
+from engine.imaging.raster import dilate
+from engine.imaging.rects import Rect, paste
+from engine.imaging.steering import Guide, Quiet, Sampling, Source, forbidden
+from engine.murals.filling.analogy.composition import SLACK, Composition, from_repeats, from_source
+from engine.murals.filling.analogy.losses import Loss
+from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
+from engine.murals.filling.analogy.placements import (
+    Placement,
+    Points,
+    enlarged,
+    placed,
+    shift,
+    turn,
+)
+from engine.murals.filling.analogy.plans import Plan, plan
+from engine.murals.filling.analogy.reduction import ReducedWall
+
+SEARCHED = 640**2  # reduced px
+MIRRORS = {"none": np.eye(3), "left-right": turn(0, True), "top-bottom": turn(180, True)}
+
+
+@dataclass(frozen=True, eq=False)
+class Planner:
+    """One loss of `fill`, with all that steers it."""
+
+    fill: Fill
+    loss: Loss
+    earlier: Sequence[Loss]  # already rebuilt in `fill`
+    guides: Sequence[Guide]
+    samplings: Sequence[Sampling[Outline]]
+    choice: Source | Quiet | None
+
+    @cached_property
+    def bounds(self) -> Rect:
+        """Of the reduced wall."""
+        return self.fill.wall.bounds.reduced(self.loss.factor)
+
+    @cached_property
+    def frame(self) -> Rect:
+        """The loss and its surroundings, on the reduced wall."""
+        return self.loss.frame.reduced(self.loss.factor).grown(MARGIN) & self.bounds
+
+    @cached_property
+    def searched(self) -> Rect:
+        """The part of the reduced wall that it may borrow from: all, unless that is very large."""
+        if isinstance(self.choice, Source):
+            left, top, right, bottom = self.frame.grown(SLACK + MARGIN)
+            corners = [(left, top), (right, top), (left, bottom), (right, bottom)]
+            return bounds_of(placed(self._aim(self.choice), corners).tolist()) & self.bounds
+        middle = np.reshape(self.frame, (2, 2)).mean(axis=0)
+        if areas := [r for s in self.samplings if s.allowed for r in s.area.footprint()]:
+            nearest = [middle.clip(*np.reshape(r, (2, 2)) / self.loss.factor) for r in areas]
+            middle = min(nearest, key=lambda point: float(np.abs(point - middle).max()))
+        sides = np.array(self.bounds[2:])
+        size = np.minimum(sides, max(SEARCHED**0.5, SEARCHED / sides.min())).astype(int)
+        corner = (middle - size / 2).clip(0, sides - size).astype(int)
+        return Rect(*corner.tolist(), *(corner + size).tolist())
+
+    @cached_property
+    def tiles(self) -> list[Rect]:
+        """The grid squares of the wall that the plan depends on."""
+        rects = (rect.enlarged(self.loss.factor) for rect in (self.frame, self.searched))
+        return sorted({tile for rect in rects for tile in rect.tiles()})
+
+    @property
+    def key(self) -> Hashable:
+        """Equal only if the plan would be."""
+        fills = (self.fill.tiles.get(tile & self.fill.wall.bounds) for tile in self.tiles)
+        return self.loss, self.choice, *self.guides, *self.samplings, *fills
+
+    def plan(self, reduced: ReducedWall) -> Plan | None:
+        """None if there is no paint to borrow."""
+        if self.searched.empty:
+            return None
+        factor, frame = self.loss.factor, self.frame
+        ours, theirs = (reduced.read(self.fill, factor, rect) for rect in (frame, self.searched))
+        lines = np.zeros(frame.shape, np.bool_)
+        for guide in self.guides:
+            points = tuple((x / factor, y / factor) for x, y in guide.points)
+            lines |= Stroke(points, max(guide.radius / factor, 0.7)).read(frame)
+        hole = self.loss.reduced(frame, factor) & (ours.missing > 64) & ~lines
+        known = ~ours.lost | lines
+        for loss in self.earlier:
+            if loss.frame.reduced(factor).meets(frame):
+                known |= loss.reduced(frame, factor)
+        # Both have a margin: a rim may be pale, and paint is blended a little beyond each seam.
+        barred = dilate(forbidden(self.samplings, self.searched, factor), 2)
+        unfit = dilate(theirs.lost, 1) | barred
+        itself = np.zeros_like(unfit)
+        paste(hole, frame, itself, self.searched)
+        offer = Offer(theirs.features, unfit | itself)
+        found = plan(ours, hole, known & ~hole, theirs, lambda *at: self._compose(offer, *at))
+        return found if found.loans else None
+
+    def source_for(self, placement: Placement, point: Point) -> Source:
+        """The steer that asks for `placement`, on the loss that holds `point`."""
+        full = enlarged(placement, self.loss.factor)
+        x, y = (placed(full, np.subtract(point, 0.5)) + 0.5).round(1).tolist()
+        area = float(np.linalg.det(full[:2, :2]))
+        (a, b), (c, d) = (full @ turn(0, area < 0))[:2, :2]
+        angle, scale = round(float(np.degrees(np.arctan2(c - b, a + d))), 1), abs(area) ** 0.5
+        return Source(point, (x, y), "left-right" if area < 0 else "none", angle, round(scale, 3))
+
+    def _aim(self, source: Source) -> Placement:
+        turned = turn(source.angle, scale=source.scale) @ MIRRORS[source.mirror]
+        full = shift(np.subtract(source.paint, 0.5)) @ turned @ shift(np.subtract(0.5, source.loss))
+        return enlarged(full, 1 / self.loss.factor)
+
+    def _compose(self, offer: Offer, piece: Piece, corner: Points) -> Composition | None:
+        if not isinstance(self.choice, Source):
+            return from_repeats(piece, offer, corner, quiet=self.choice is not None)
+        origin = np.array(self.searched[:2])
+        return from_source(
+            piece, offer, shift(-origin) @ self._aim(self.choice) @ shift(origin + corner)
+        )

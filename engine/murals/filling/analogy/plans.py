@@ -1,0 +1,137 @@
+"""A plan says where each part of a loss takes its paint from, and how its tone is corrected."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.caching import bytes_in
+from engine.imaging.raster import blur, blur_within, dilate
+from engine.imaging.rects import Mask, Pixels, Rect
+from engine.murals.filling.analogy.candidates import Candidate, spread
+from engine.murals.filling.analogy.composition import Composition, picked
+from engine.murals.filling.analogy.pieces import MARGIN, Piece, split
+from engine.murals.filling.analogy.placements import Placement, Points, sampled, shift
+from engine.murals.filling.analogy.reduction import TO_FEATURES, ReducedView
+from engine.murals.smoothing import interpolate
+
+FINE_SEAM, BROAD_SEAM = 0.7, 1.5  # reduced px over which the grain and the tone change hands
+FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.3, 0.3
+RIM_REACH = 4.0
+ALTERNATIVES = 5
+
+
+class Loan(NamedTuple):
+    """The paint that one candidate gives. Its arrays cover `frame` of the reduced wall."""
+
+    frame: Rect
+    placement: Placement  # from the reduced wall to itself
+    moves: Points | None
+    own: Mask
+    share: Pixels  # `own`, feathered
+    is_repeat: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A whole loss. Its arrays cover `frame` of the reduced wall."""
+
+    frame: Rect
+    loans: list[Loan]
+    correction: Pixels  # to add to the borrowed sRGB
+    repeats: list[Placement]  # the likeliest, whether or not they were used
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds, for caches."""
+        return bytes_in([self.loans, self.correction])
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal only for plans that give the same pixels from the same paint."""
+        arrays = (part for loan in self.loans for part in loan if part is not None)
+        return sha256(
+            b"".join(np.array(each).tobytes() for each in (*arrays, self.correction))
+        ).digest()
+
+
+Compose = Callable[[Piece, Points], Composition | None]  # given where the piece lies in the offer
+
+
+def plan(ours: ReducedView, hole: Mask, known: Mask, theirs: ReducedView, compose: Compose) -> Plan:
+    """Plan `hole` a piece at a time, each continuing those before it."""
+    features, whole = ours.features.astype(np.float32), ours.frame
+    original, known = known & ~ours.lost, known.copy()
+    loans: list[Loan] = []
+    repeats: list[Placement] = []
+    sums = np.zeros((2, *hole.shape, 4), np.float32)  # for narrow and for broad seams
+    pulls = np.zeros((*hole.shape, 3), np.float32)
+    pending = list(split(hole))
+    while pending:
+        rims = [np.count_nonzero(dilate(each, 2) & known) for each in pending]
+        part = pending.pop(int(np.argmax(rims)))
+        frame = Rect.of_marked(part, whole).grown(MARGIN) & whole
+        at, corner = frame.within(whole), np.subtract(frame[:2], theirs.frame[:2])
+        piece = Piece(features[at].copy(), part[at].copy(), known[at].copy(), original[at])
+        if (composed := compose(piece, corner)) is None or composed.labels.max() < 0:
+            continue
+        candidates, evidence, labels, expected = composed
+        covered, trust = labels >= 0, evidence.trust
+
+        def on_the_wall(candidate: Candidate, frame: Rect = frame) -> Placement:
+            return shift(theirs.frame[:2]) @ candidate.placement @ shift(np.negative(frame[:2]))
+
+        repeats = repeats or [on_the_wall(each) for each in candidates[:ALTERNATIVES]]
+        extended = np.where(dilate(covered, 4), _nearest(labels), -1)
+        for label in np.unique(labels[covered]).tolist():
+            candidate, fit = candidates[label], 1.001 - evidence.unfit[..., label]
+            srgb = sampled(theirs.srgb, candidate.places(labels.shape)).astype(np.float32)
+            region = ((extended == label) * np.where(covered | original[at], 1, 0.2)).astype(
+                np.float32
+            )
+            shares = [blur(region, width) * fit for width in (FINE_SEAM, BROAD_SEAM)]
+            for total, share in zip(sums, shares, strict=True):
+                total[at] += np.dstack([srgb * share[..., None], share])
+            own = labels == label
+            is_repeat = bool(trust[own, label].mean() > 0.5)
+            loans.append(
+                Loan(frame, on_the_wall(candidate), candidate.moves, own, shares[0], is_repeat)
+            )
+        chosen = picked(evidence.features, labels)
+        pulls[at][covered] = (expected - chosen)[covered, :3] @ np.linalg.inv(TO_FEATURES).T
+        features[at][covered] = chosen[covered]
+        known[at] |= covered
+    return Plan(whole, loans, _correction(ours.srgb, hole, known & ~hole, sums, pulls), repeats)
+
+
+def _nearest(labels: Pixels) -> Pixels:
+    """`labels`, with each -1 replaced by the nearest label."""
+    _, numbers = cv2.distanceTransformWithLabels(
+        (labels < 0).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return labels[labels >= 0].take(numbers.astype(int) - 1)
+
+
+def _correction(srgb: Pixels, hole: Mask, known: Mask, sums: Pixels, pulls: Pixels) -> Pixels:
+    """Soften the steps in tone at the seams, lean toward the consensus, and meet the rim."""
+    narrow, broad = sums[..., :3] / sums[..., 3:].clip(1e-6)
+    covered = sums[0, ..., 3] > 0.05
+    change = blur_within(broad - narrow, covered, 1)
+    change += FORMS_TO_CONSENSUS * blur(pulls, 1) + TONE_TO_CONSENSUS * blur(pulls, 3)
+    ring = covered & known & dilate(hole, 3)
+    if not ring.any():
+        return change
+    difference = srgb - narrow - change
+    # Where the drawing differs, or the rim is pale, the difference is not one of light.
+    middle = np.median(difference[ring], axis=0)
+    limit = 2 * np.median(np.abs(difference[ring] - middle), axis=0)
+    light = interpolate(
+        blur_within(difference.clip(middle - limit, middle + limit), ring, 4), ~ring
+    )
+    depth = cv2.distanceTransform((~known).view(np.uint8), cv2.DIST_L2, 5)[..., None]
+    rest = spread(difference - light, ring[..., None].astype(np.float32), 2)
+    return change + light + rest * np.exp(-depth / RIM_REACH)

@@ -1,0 +1,163 @@
+"""The stage that follows the model: it plans each wide loss, and lays the result over the fill."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+
+from engine.caching import Cache
+from engine.imaging.fill import Fill, FilledTile, ScratchStore
+from engine.imaging.marks import Marks
+from engine.imaging.origins import Origin, Origins
+from engine.imaging.outlines import Point, Stroke, bounds_of
+from engine.imaging.raster import depth_in
+from engine.imaging.rects import Rect
+from engine.imaging.steering import Source
+from engine.murals.filling.analogy.losses import Loss, LossFinder, narrow_loss
+from engine.murals.filling.analogy.planner import Planner
+from engine.murals.filling.analogy.plans import Plan
+from engine.murals.filling.analogy.reduction import ReducedWall
+from engine.murals.filling.analogy.rendering import APRON, render, source_of
+from engine.networks.devices import one_core
+from engine.progress import Progress, in_parallel, part_of
+
+CONTINUED = 12  # px of depth to which a model can be said to continue the rim
+PLANNING_SHARE = 0.7  # of the progress bar
+
+
+class Rebuilder:
+    """Unless it is `automatic`, it rebuilds only the losses that the user has steered.
+
+    A change of marks has nearby losses planned again, but rendered again only if the plan differs.
+    """
+
+    def __init__(self, automatic: bool, workers: int) -> None:
+        self._automatic, self._workers = automatic, workers
+        self._finder, self._reduced, self._store = LossFinder(), ReducedWall(), ScratchStore()
+        self._narrow: Cache[Hashable, Loss | None] = Cache(megabytes=32)
+        self._plans: Cache[Hashable, Plan | None] = Cache(megabytes=64)
+        self._tiles: Cache[Hashable, FilledTile] = Cache(megabytes=16)
+
+    def rebuild(self, fill: Fill, marks: Marks, progress: Progress) -> Fill:
+        """`fill`, with its wide losses rebuilt and the basis of their pixels recorded."""
+        losses = sorted(self._losses(fill, marks), key=lambda loss: loss.turn)
+        earlier: list[Loss] = []
+        for _, group in groupby(losses, lambda loss: loss.turn):
+            planners = [_planner(fill, marks, loss, tuple(earlier)) for loss in group]
+            shares = (len(earlier) / len(losses), (len(earlier) + len(planners)) / len(losses))
+            fill = self._rebuild(fill, planners, part_of(progress, *shares))
+            earlier += [planner.loss for planner in planners]
+        return fill
+
+    def candidates(self, fill: Fill, marks: Marks, point: Point) -> list[Source]:
+        """The likeliest sources for the loss at `point`, whatever has been chosen for it."""
+        wide = self._finder.wide_losses(fill)
+        loss = next((each for each in wide if each.holds(point)), None)
+        if not (loss := loss or narrow_loss(fill, point, wide)):
+            return []
+        planner = replace(_planner(fill, marks, loss, ()), choice=None)
+        plan = self._plans.get(planner.key, partial(planner.plan, self._reduced))
+        sources = [planner.source_for(each, point) for each in (plan.repeats if plan else [])]
+        return [each for each in sources if bounds_of([each.paint]).meets(fill.wall.bounds)]
+
+    def _losses(self, fill: Fill, marks: Marks) -> list[Loss]:
+        wide = self._finder.wide_losses(fill)
+        losses = list(wide)
+        for steer in (*marks.sources, *marks.samplings):
+            if steer.loss and not any(loss.holds(steer.loss) for loss in losses):
+                key = steer.loss, *fill.tiles.values()
+                if loss := self._narrow.get(key, partial(narrow_loss, fill, steer.loss, wide)):
+                    losses.append(loss)
+        return losses
+
+    def _rebuild(self, fill: Fill, planners: list[Planner], progress: Progress) -> Fill:
+        planning, rendering = (
+            part_of(progress, *s) for s in ((0, PLANNING_SHARE), (PLANNING_SHARE, 1))
+        )
+        unplanned = [p for p in planners if self._is_wanted(p) and p.key not in self._plans]
+        needed = sorted({(p.loss.factor, tile) for p in unplanned for tile in p.tiles})
+        reducing = part_of(planning, 0, 0.3)
+        list(in_parallel(lambda at: self._reduced.tile(fill, *at), needed, reducing, self._workers))
+        plans = dict(in_parallel(self._plan, planners, part_of(planning, 0.3, 1), self._workers))
+
+        def rebuilt(frame: Rect) -> FilledTile:
+            tile = fill.tiles[frame]
+            for planner, plan in plans.items():
+                if planner.loss.frame.meets(frame):
+                    key = frame, tile, *_inputs(planner, plan, frame)
+                    tile = self._tiles.get(key, partial(self._laid, planner, plan, frame, tile))
+            return tile
+
+        frames = sorted({frame for each in planners for frame in fill.near(each.loss.frame)})
+        tiles = dict(in_parallel(rebuilt, frames, rendering, self._workers))
+        return Fill(fill.wall, {**fill.tiles, **tiles})
+
+    def _is_wanted(self, planner: Planner) -> bool:
+        steered = planner.choice or any(each.loss for each in planner.samplings)
+        return self._automatic or bool(steered)
+
+    def _plan(self, planner: Planner) -> Plan | None:
+        if not self._is_wanted(planner):
+            return None
+        with one_core():
+            return self._plans.get(planner.key, partial(planner.plan, self._reduced))
+
+    def _laid(
+        self, planner: Planner, plan: Plan | None, frame: Rect, tile: FilledTile
+    ) -> FilledTile:
+        """`tile`, with its part of one loss rebuilt."""
+        fill, loss = planner.fill, planner.loss
+        around = (loss.frame & frame).grown(APRON) & fill.wall.bounds
+        hole = loss.read(around) & fill.mask(around)
+        for guide in planner.guides:  # a line that was drawn outranks any source
+            hole &= ~Stroke(guide.points, guide.radius).read(around)
+        rows, columns = np.nonzero(tile.mask)
+        rows, columns = rows + frame.top - around.top, columns + frame.left - around.left
+        inside = (rows >= 0) & (rows < around.height) & (columns >= 0) & (columns < around.width)
+        at, values = (rows[inside], columns[inside]), tile.values.copy()
+        # The first of the table is for a model's own fill, beyond the reach of the rim.
+        table, numbers = [Origin(basis="conjecture")], np.full(len(values), -1)
+        numbers[inside] = np.where(depth_in(hole)[at] > CONTINUED, 0, -1)
+        if plan:
+            rendered = render(fill, plan, loss.factor, around, hole)
+            values[inside] = np.where(hole[at][:, None], rendered.paint[at], values[inside])
+            number = np.where(rendered.at_rim, 1, rendered.loans + 2)
+            numbers[inside] = np.where(rendered.loans[at] < 0, numbers[inside], number[at])
+            table += _origins(planner, plan)
+        changed = numbers >= 0
+        origins = tile.origins.replaced(changed, Origins(table, numbers[changed].astype(np.uint32)))
+        return FilledTile(self._store, tile.mask, values, origins)
+
+
+def _planner(fill: Fill, marks: Marks, loss: Loss, earlier: tuple[Loss, ...]) -> Planner:
+    near = loss.frame.grown(APRON)
+    guides = [g for g in marks.guides if bounds_of(g.points, g.radius).meets(near)]
+    samplings = [each for each in marks.samplings if not each.loss or loss.holds(each.loss)]
+    choice = next((each for each in reversed(marks.sources) if loss.holds(each.loss)), None)
+    return Planner(fill, loss, earlier, guides, samplings, choice)
+
+
+def _origins(planner: Planner, plan: Plan) -> Iterator[Origin]:
+    """That of the rim, then one for each loan."""
+    source = planner.choice if isinstance(planner.choice, Source) else None
+    yield Origin(source=source, basis="rim")
+    for loan in plan.loans:
+        if loan.is_repeat:
+            outline = source_of(loan, planner.loss.factor)
+            yield Origin(source=source, basis="analogy", copied_from=outline)
+        else:
+            yield Origin(basis="conjecture")
+
+
+def _inputs(planner: Planner, plan: Plan | None, frame: Rect) -> Iterator[Hashable]:
+    """All that the pixels of a loss within `frame` depend on."""
+    fill, loss = planner.fill, planner.loss
+    yield loss.frame, loss.cells.tobytes(), planner.choice, *planner.guides
+    yield from fill.near(frame.grown(APRON)).values()
+    if plan:
+        yield plan.digest
+        for loan in plan.loans:
+            source = bounds_of(source_of(loan, loss.factor).points, 10 * loss.factor)
+            yield from fill.near(source & fill.wall.bounds).values()

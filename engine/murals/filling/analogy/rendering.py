@@ -1,0 +1,108 @@
+"""Carrying out a plan at full size, in the file's own values."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.imaging.colour import SRGB
+from engine.imaging.fill import Fill
+from engine.imaging.outlines import Lasso, bounds_of
+from engine.imaging.raster import Places, blur, depth_in, resampled, rounded
+from engine.imaging.rects import Mask, Pixels, Rect
+from engine.murals.filling.analogy.placements import (
+    Placement,
+    enlarged,
+    enlargement,
+    grid,
+    placed,
+    points_in,
+    sampled,
+)
+from engine.murals.filling.analogy.plans import Loan, Plan
+
+RIM = 5  # px of depth over which the model's grain gives way; its forms take twice that
+APRON = 2 * RIM + 6  # px round a tile that rendering it looks at
+STEADY = 0.6  # px; a placement that is this near to whole pixels is copied, not resampled
+
+
+class Rendered(NamedTuple):
+    """A frame's paint, and for each pixel the index of the loan that gave it."""
+
+    paint: Pixels
+    loans: Pixels  # -1 where nothing is borrowed
+    at_rim: Mask  # where most of the model's fill stays
+
+
+def source_of(loan: Loan, factor: int) -> Lasso:
+    """The outline of the paint that `loan` copies, on the full wall."""
+    own = cv2.convexHull(points_in(loan.own).astype(np.int32))[:, 0] + loan.frame[:2]
+    corners = (own[:, None] + [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]).reshape(-1, 2)
+    theirs = placed(enlargement(factor) @ loan.placement, corners) + 0.5
+    hull = cv2.approxPolyDP(cv2.convexHull(theirs.round().astype(np.int32)), factor / 2, True)
+    return Lasso(tuple((float(x), float(y)) for x, y in hull[:, 0]))
+
+
+def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rendered:
+    """`hole` covers `frame`. Beside its edge the paint of `fill`, which meets the rim, is kept."""
+    colour = fill.wall.colour
+    sums = np.zeros((*frame.shape, colour.channels), np.float32)
+    total, most = np.zeros((2, *frame.shape, 1), np.float32)
+    cover, leaders = np.zeros_like(total), np.full(frame.shape, -1, np.int16)
+    for number, loan in enumerate(plan.loans):
+        part = Rect.of_marked(loan.share > 0.01, loan.frame).enlarged(factor) & frame
+        if part.empty:
+            continue
+        at, share = part.within(frame), _enlarged(loan.share, loan.frame, factor, part).clip(0)
+        weight = share ** np.float32(np.clip(factor / 4, 1, 6))  # as narrow a seam at any size
+        sums[at] += _borrowed(fill, loan, factor, part) * weight
+        total[at] += weight
+        cover[at] += share
+        leaders[at][(share > most[at])[..., 0]] = number
+        np.maximum(most[at], share, out=most[at])
+    mask = hole & (cover[..., 0] > 0.25)
+    ours = fill.read(frame)[..., : colour.channels].astype(np.float32)
+    theirs, inside = ours.copy(), Places(mask)
+    own, correction = (
+        inside.get(sums) / inside.get(total),
+        _enlarged(plan.correction, plan.frame, factor, frame),
+    )
+    if colour == SRGB or not len(own):
+        inside.put(theirs, own + inside.get(correction)[:, : colour.channels])
+    else:
+        srgb = colour.to_srgb(rounded(own, colour.dtype)[None])[0].astype(np.float32)
+        inside.put(theirs, colour.shifted(own, srgb, srgb + inside.get(correction)))
+    change, depth = theirs - ours, inside.get(depth_in(mask)) / RIM
+    forms = inside.get(blur(change, 2))
+    grain = inside.get(change) - forms
+    values = inside.get(ours) + grain * depth.clip(0, 1) + forms * (depth / 2).clip(0, 1)
+    inside.put(ours, values)
+    leaders[~mask] = -1
+    return Rendered(rounded(ours, colour.dtype), leaders, depth_in(mask) <= RIM / 2)
+
+
+def _enlarged(reduced: Pixels, frame: Rect, factor: int, rect: Rect) -> Pixels:
+    """`rect` of the full wall, from an array that covers `frame` of the reduced one."""
+    return resampled(reduced, 1 / factor, rect.moved(-factor * frame.left, -factor * frame.top))
+
+
+def _borrowed(fill: Fill, loan: Loan, factor: int, rect: Rect) -> Pixels:
+    places = grid(rect.shape) + np.array(rect[:2], np.float32)
+    if loan.moves is not None:
+        places += factor * _enlarged(loan.moves, loan.frame, factor, rect)
+    placement = _steadied(enlarged(loan.placement, factor), loan.frame.enlarged(factor))
+    places = cv2.transform(places, placement[:2])
+    xs, ys = cv2.split(places)
+    bounds = fill.wall.bounds
+    corners = np.clip([(xs.min(), ys.min()), (xs.max(), ys.max())], 0, np.subtract(bounds[2:], 1))
+    source = bounds_of(corners.tolist(), 3) & bounds
+    paint = np.ascontiguousarray(fill.read(source)[..., : fill.wall.colour.channels])
+    return sampled(paint, places - np.array(source[:2], np.float32), cv2.INTER_CUBIC)
+
+
+def _steadied(placement: Placement, frame: Rect) -> Placement:
+    """Resampling softens the grain, so it is not done for a trifle."""
+    corners = np.reshape(frame, (2, 2))
+    steady = placement.round()
+    steady[:2, 2] += (placed(placement, corners) - placed(steady, corners)).mean(axis=0).round()
+    return steady if np.abs(placed(placement - steady, corners)).max() <= STEADY else placement

@@ -1,0 +1,106 @@
+"""A project while it is open in a browser."""
+
+import threading
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from engine.caching import Cache
+from engine.imaging.fill import Fill
+from engine.imaging.pyramid import top_level
+from engine.progress import Progress
+from engine.projects.open_project import OpenProject
+from engine.projects.project import Project
+from engine.scratch import scratch_folder
+
+
+class CancelledError(Exception):
+    """The user stopped the work under way."""
+
+
+class MuralSession:
+    """One project's page. Long work takes turns here; strokes and tiles never wait for it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.opened = project, OpenProject(project)
+        self.downloads = scratch_folder()
+        self.compared = self.opened.original  # the picture beside the restoration
+        self.shown_at = time.time()  # when either last changed
+        self.model_fills: dict[str, Fill] = {}  # of the comparison of models
+        self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
+        self.idle_steers = 0  # guides and sources that made no pixel of the restoration
+        self.done: float | None = None  # the share of the work under way
+        self._turn = threading.Lock()
+        self._cancellations = 0
+
+    @contextmanager
+    def working(self) -> Iterator[Progress]:
+        """Wait for a turn at long work. The progress that it yields raises when cancelled."""
+        cancellations = self._cancellations
+
+        def progress(done: float) -> None:
+            if self._cancellations != cancellations:
+                raise CancelledError
+            self.done = done
+
+        with self._turn:
+            try:
+                progress(0)
+                yield progress
+            finally:
+                self.done = None
+
+    def cancel(self) -> None:
+        """Stop the work that is under way or waiting, but none that is asked for later."""
+        self._cancellations += 1
+
+    def restore(self) -> None:
+        """Show the version that the user last asked to see filled."""
+        with self.working() as progress:
+            self.opened.show(progress)
+            self.shown_at = time.time()
+            version, mimetic, _ = self.opened.shown
+            used = {steer for each in mimetic.origins for steer in (*each.guides, each.source)}
+            self.idle_steers = len({*version.marks.guides, *version.marks.sources} - used)
+
+    def compare(self, alternative: str | None) -> None:
+        """Put an alternative beside the restoration, or with None the original."""
+        if alternative is None:
+            self.compared = self.opened.original
+        else:
+            with self.working() as progress:
+                version = self.opened.alternative(alternative)
+                self.compared = self.opened.fill(version, progress).finished
+        self.shown_at = time.time()
+
+    def state(self) -> dict[str, Any]:
+        """All that the page shows of the project, but its pictures."""
+        moment, history, wall = time.time(), self.project.history, self.project.wall
+        proposal, shown = history.version.proposal, self.opened.shown
+        return {
+            "moment": moment,
+            "id": self.project.folder.name,
+            "name": self.project.manifest.name,
+            "width": wall.bounds.width,
+            "height": wall.bounds.height,
+            "bits": 8 * wall.colour.dtype.itemsize,
+            "topLevel": top_level(wall.bounds),
+            "settings": history.version.settings.model_dump(),
+            "alternatives": list(history.alternatives),
+            "canUndo": history.undoable is not None,
+            "canRedo": history.redoable is not None,
+            "marked": bool(history.version.last or history.version.steers),
+            "proposal": proposal and {"like": proposal.like},
+            "steers": [asdict(steer) for steer in history.version.steers],
+            "wasRestored": history.restored is not None,
+            "upToDate": shown.version.fill_key == history.version.fill_key,
+            "shownAt": self.shown_at,
+            "filled": shown.mimetic.area,
+            "idleSteers": self.idle_steers,
+            "altered": shown.finished.area,
+            "notes": history.notes,
+            "reference": (self.project.folder / "reference").exists(),
+            "underlay": (self.project.folder / "underlay").exists(),
+        }
