@@ -23,7 +23,7 @@ STIFFNESS = 0.04  # how strongly a fit is held to where it began
 MOST_STRETCH = 1.25  # beyond it the grain would show
 TOLERATED = 10.0  # levels of error; larger ones are wear or another drawing, and count for less
 OVERSHOOT = 1.3  # noise in the gradients shortens each step
-BEND_STIFFNESS, BEND_SPAN = 0.05, 3.0
+BEND_STIFFNESS, BEND_SPAN = 0.15, 3.0
 
 
 def aligned(piece: Piece, offer: Offer, leads: list[Lead]) -> list[Placement]:

@@ -7,11 +7,16 @@ import cv2
 import numpy as np
 
 from engine.imaging.rects import Pixels
+from engine.murals.filling.analogy.grounds import continued_grounds
 from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, Points, grid, sampled
 
-DOUBTED, PROVEN = 0.15, 0.3  # agreement in the drawing round the loss, from -1 to 1
-AGREEMENT_WEIGHT = 1.0
+# A candidate's agreement with the drawing round the loss runs from -1 to 1.
+DOUBTED = 0.15  # chance reaches this
+ONE_SIDED = 0.6  # and this much more, where little of the rim is paint
+BENEFIT = 0.12  # so much above chance makes it a true repeat
+GROUNDS_SAY, GROUNDS_DEPTH = 1.0, 4.0
+AGREEMENT_WEIGHT = 0.6
 TEMPERATURE = 0.12  # a candidate whose misfit is this much above the best's has 1/e of its say
 MODEL_SAY = 0.25  # in the consensus, deep in the hole
 TONE_SHARE, MOST_TONE = 0.3, 15  # of a candidate's difference in tone, which is forgiven
@@ -36,12 +41,7 @@ class Evidence(NamedTuple):
     unfit: Pixels  # from 0 to 1
     errors: Pixels  # against the piece's own features
     misfit: Pixels  # on the nearer parts of the ring
-    agreement: Pixels  # of its drawing with the wall's, well beyond where it was fitted
-
-    @property
-    def trust(self) -> Pixels:
-        """From 0 for a chance likeness to 1 for a true repeat."""
-        return ((self.agreement - DOUBTED) / (PROVEN - DOUBTED)).clip(0, 1)
+    trust: Pixels  # from 0 for a chance likeness to 1 for a true repeat
 
     def only(self, chosen: Sequence[int]) -> "Evidence":
         """That of some of the candidates."""
@@ -65,8 +65,10 @@ def weigh(piece: Piece, offer: Offer, candidates: Sequence[Candidate]) -> Eviden
     errors += unfit * (errors.mean() - errors).clip(0)  # what is lost cannot be said to fit
     agreement = _agreement(piece, features[..., 0].copy(), unfit)
     misfit = spread(errors, ring, 0.55 * piece.radius) * np.exp(-AGREEMENT_WEIGHT * agreement)
-    misfit *= 1 + 2 * smooth(unfit * piece.hole[..., None], 2)
-    return Evidence(features + tone, unfit, errors, misfit + 1e-3, agreement)
+    misfit += (misfit + errors.mean()) * 2 * smooth(unfit * piece.hole[..., None], 2)
+    doubted = DOUBTED + ONE_SIDED * (1 - piece.enclosure) * (1 - np.exp(-piece.depth / 3))
+    trust = ((agreement - doubted[..., None]) / BENEFIT).clip(0, 1) * (1 - unfit)
+    return Evidence(features + tone, unfit, errors, misfit + 1e-3, trust)
 
 
 def consensus(piece: Piece, evidence: Evidence) -> Pixels:
@@ -78,6 +80,8 @@ def consensus(piece: Piece, evidence: Evidence) -> Pixels:
     mean += spread(piece.features - mean, rim, 1.5) * np.exp(-depth / 3)
     say = MODEL_SAY + (1 - MODEL_SAY) * np.exp(-depth / 1.25)
     mean[..., :3] += say * (piece.features - mean)[..., :3]  # the model's fill is too smooth
+    doubt = (1 - evidence.trust.max(axis=2, keepdims=True)) * (1 - np.exp(-depth / GROUNDS_DEPTH))
+    mean += GROUNDS_SAY * doubt * (continued_grounds(piece) - mean)
     return np.where(piece.known[..., None], piece.features, mean)
 
 

@@ -16,19 +16,23 @@ from engine.murals.filling.analogy.candidates import (
     smooth,
     weigh,
 )
+from engine.murals.filling.analogy.grounds import continued_grounds
 from engine.murals.filling.analogy.pieces import Offer, Piece
-from engine.murals.filling.analogy.placements import Placement, Points
+from engine.murals.filling.analogy.placements import Placement, Points, sampled
 from engine.murals.filling.analogy.scanning import Indices
 
-BENT, KEPT = 4, 28  # of the best candidates
+BENT, KEPT = 10, 28  # of the best candidates
+USABLE = 0.4
 SLACK = 14  # reduced px by which a user's aim may be off
 # What a pixel pays for a candidate:
 UNFIT = 500.0  # if its paint is lost or forbidden
 MISFIT = 0.7  # for meeting the ring worse than the best does
 DISSENT = 0.1  # for differing from the consensus
-SALIENCE, STRIKING = 0.3, 30.0  # more, and with the square, unless it is a true repeat
-RIM = 1.5  # for differing from the paint just outside
-QUIET_MISFIT = 0.4
+SALIENCE, STRIKING = 0.6, 20.0  # more, and with the square, unless it is a true repeat
+MISMATCH = 1.5  # for differing from the paint just outside
+QUIET_MISFIT = 0.1
+STRANGER = 6.0
+LICENCE = 1.0
 
 
 class Composition(NamedTuple):
@@ -43,13 +47,18 @@ class Composition(NamedTuple):
 def from_repeats(piece: Piece, offer: Offer, corner: Points, quiet: bool) -> Composition | None:
     """Search the offer, in which the piece lies at `corner`. A `quiet` fill trusts no repeat."""
     found = [Candidate(each) for each in aligned(piece, offer, list(search.repeats(piece, offer)))]
+    found = [
+        c
+        for c in found
+        if sampled(offer.fitness, c.places(piece.hole.shape))[piece.hole].mean() > USABLE
+    ]
     if not found:
-        return _with_grounds(piece, offer, corner, [], None, piece.features)
+        return _with_grounds(piece, offer, corner, [], None, continued_grounds(piece))
     evidence = weigh(piece, offer, found)
     ranks = _ranked(piece, evidence)[:KEPT]
     found, evidence = [found[k] for k in ranks], evidence.only(ranks)
     if quiet:
-        evidence = evidence._replace(agreement=0 * evidence.agreement)
+        evidence = evidence._replace(trust=0 * evidence.trust)
     trusted = [k for k in range(len(found)) if evidence.trust[piece.hole, k].mean() > 0.5][:BENT]
     if trusted:
         bent = [
@@ -67,7 +76,7 @@ def from_source(piece: Piece, offer: Offer, aim: Placement) -> Composition:
     (placement,) = aligned(piece, offer, [lead])
     candidates = [Candidate(placement, bend(piece, offer, placement))]
     evidence = weigh(piece, offer, candidates)
-    evidence = evidence._replace(agreement=np.ones_like(evidence.agreement))
+    evidence = evidence._replace(trust=np.ones_like(evidence.trust))
     labels = np.where(piece.hole & (evidence.unfit[..., 0] < 0.5), 0, -1)
     return Composition(candidates, evidence, labels, evidence.features[:, :, 0])
 
@@ -89,6 +98,7 @@ def _with_grounds(
     """Add patches of the ground near by, for where no repeat serves, and cut the seams."""
     if plain := [Candidate(each) for each in search.grounds(piece, offer, expected, corner)]:
         more = weigh(piece, offer, plain)
+        more = more._replace(trust=0 * more.trust)
         found, evidence = found + plain, evidence.beside(more) if evidence else more
     if evidence is None:
         return None
@@ -96,15 +106,17 @@ def _with_grounds(
     dissent = smooth(length(evidence.features - expected[:, :, None]), 1)
     behind = evidence.misfit - evidence.misfit.min(axis=2, keepdims=True)
     relevance = np.maximum(trust.max(axis=2, keepdims=True), np.exp(-depth / 3))
-    salience = (1 - trust) * (dissent / STRIKING).clip(0, 3)
+    stranger = (np.arange(len(found)) < len(found) - len(plain)) * (1 - trust) * (1 - relevance)
+    salience = (1 - LICENCE * trust) * (dissent / STRIKING).clip(0, 3)
     inside = (
         UNFIT * evidence.unfit
+        + STRANGER * stranger
         + MISFIT * behind * (QUIET_MISFIT + (1 - QUIET_MISFIT) * relevance)
         + (DISSENT + SALIENCE * salience) * dissent
     )
     area = piece.hole | (piece.known & (piece.distance < 1.5))
     labels = np.full(area.shape, -1)
-    costs = np.where(piece.hole[..., None], inside, RIM * evidence.errors)
+    costs = np.where(piece.hole[..., None], inside, MISMATCH * evidence.errors)
     labels[area] = seams.choose(costs, evidence.features, area)
     labels[~piece.hole | (picked(evidence.unfit, labels) > 0.5)] = -1
     return Composition(found, evidence, labels, expected)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.imaging.raster import depth_in
+from engine.imaging.raster import depth_in, dilate
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.placements import Points, points_in
 
@@ -38,6 +38,13 @@ class Piece:
     def ring(self) -> Pixels:
         """The weight of each known pixel in the fit of a candidate."""
         return np.exp(-self.distance / 3) * (self.known & (self.distance <= RING))
+
+    @cached_property
+    def enclosure(self) -> float:
+        """The share of the hole's outline that is against paint."""
+        hole = np.pad(self.hole, 2)
+        outline = dilate(hole, 2) & ~hole
+        return float(np.pad(self.original, 2)[outline].mean())
 
     @cached_property
     def centre(self) -> Points:

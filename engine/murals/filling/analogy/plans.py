@@ -19,8 +19,8 @@ from engine.murals.filling.analogy.placements import Placement, Points, sampled,
 from engine.murals.filling.analogy.reduction import TO_FEATURES, ReducedView
 from engine.murals.smoothing import interpolate
 
-FINE_SEAM, BROAD_SEAM = 0.7, 1.5  # reduced px over which the grain and the tone change hands
-FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.3, 0.3
+FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
+FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2
 RIM_REACH = 4.0
 ALTERNATIVES = 5
 

@@ -21,8 +21,10 @@ from engine.murals.filling.analogy.placements import (
 )
 from engine.murals.filling.analogy.plans import Loan, Plan
 
-RIM = 5  # px of depth over which the model's grain gives way; its forms take twice that
-APRON = 2 * RIM + 6  # px round a tile that rendering it looks at
+# Px of depth over which the model's grain gives way; its forms take twice that. Beside the rim
+# it guesses better than anything but a true repeat.
+RIM, QUIET_RIM = 4.0, 11.0
+APRON = 28  # px round a tile that rendering it looks at
 STEADY = 0.6  # px; a placement that is this near to whole pixels is copied, not resampled
 
 
@@ -48,7 +50,8 @@ def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rend
     colour = fill.wall.colour
     sums = np.zeros((*frame.shape, colour.channels), np.float32)
     total, most = np.zeros((2, *frame.shape, 1), np.float32)
-    cover, leaders = np.zeros_like(total), np.full(frame.shape, -1, np.int16)
+    cover, rims = np.zeros_like(total), np.zeros_like(total)
+    leaders = np.full(frame.shape, -1, np.int16)
     for number, loan in enumerate(plan.loans):
         part = Rect.of_marked(loan.share > 0.01, loan.frame).enlarged(factor) & frame
         if part.empty:
@@ -58,6 +61,7 @@ def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rend
         sums[at] += _borrowed(fill, loan, factor, part) * weight
         total[at] += weight
         cover[at] += share
+        rims[at] += share * (RIM if loan.is_repeat else QUIET_RIM)
         leaders[at][(share > most[at])[..., 0]] = number
         np.maximum(most[at], share, out=most[at])
     mask = hole & (cover[..., 0] > 0.25)
@@ -72,13 +76,15 @@ def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rend
     else:
         srgb = colour.to_srgb(rounded(own, colour.dtype)[None])[0].astype(np.float32)
         inside.put(theirs, colour.shifted(own, srgb, srgb + inside.get(correction)))
-    change, depth = theirs - ours, inside.get(depth_in(mask)) / RIM
+    change, depth = theirs - ours, inside.get(depth_in(mask)) * inside.get(cover) / inside.get(rims)
     forms = inside.get(blur(change, 2))
     grain = inside.get(change) - forms
     values = inside.get(ours) + grain * depth.clip(0, 1) + forms * (depth / 2).clip(0, 1)
     inside.put(ours, values)
     leaders[~mask] = -1
-    return Rendered(rounded(ours, colour.dtype), leaders, depth_in(mask) <= RIM / 2)
+    at_rim = np.zeros_like(mask)
+    inside.put(at_rim, depth <= 0.5)
+    return Rendered(rounded(ours, colour.dtype), leaders, at_rim)
 
 
 def _enlarged(reduced: Pixels, frame: Rect, factor: int, rect: Rect) -> Pixels:

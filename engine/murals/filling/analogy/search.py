@@ -34,8 +34,9 @@ WINDOWS = np.array(
     ],
     np.bool_,
 )
-FOR_THE_RING, FOR_A_PART = 10, 2  # places kept
+FOR_THE_RING, FOR_A_PART = 14, 3  # places kept
 PATCH_STEP, PATCH_RADIUS, PATCH_SAMPLES, NEAR = 9, 7, 60, 48
+REUSE = 0.15  # added to the cost of paint each time that it is taken, lest it make a pattern
 
 
 class Lead(NamedTuple):
@@ -120,6 +121,7 @@ def grounds(piece: Piece, offer: Offer, wanted: Pixels, corner: Points) -> Itera
         points_in(dilate(piece.hole, 1)[step // 2 :: step, step // 2 :: step]) * step + step // 2
     )
     spots = rng.permutation(spots)[: 3 * SECTORS] if len(spots) else piece.centre[None].astype(int)
+    used = np.ones(unfit.shape, np.float32)
     for spot in spots:
         points = rng.integers(-radius, radius + 1, (PATCH_SAMPLES, 2)).repeat(UNFIT, axis=0)
         planes = np.tile(np.arange(UNFIT), PATCH_SAMPLES)
@@ -128,9 +130,9 @@ def grounds(piece: Piece, offer: Offer, wanted: Pixels, corner: Points) -> Itera
         (cost,), _ = _scan(
             features, 0 * features[..., 0], points[None], planes, values, *whole_patch
         )
-        cost[unfit] = WORST
-        for place in _least(cost, 1):
-            yield shift(np.add(place, frame[:2]) - spot)
+        x, y = points_in(~unfit)[(cost * used)[~unfit].argmin()]
+        used[max(y - radius, 0) : y + radius, max(x - radius, 0) : x + radius] += REUSE
+        yield shift(np.add((x, y), frame[:2]) - spot)
 
 
 def _padded(pixels: Pixels, pad: int) -> Pixels:

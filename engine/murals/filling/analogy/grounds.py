@@ -1,0 +1,38 @@
+"""What a hole would hold if the plain grounds round it simply went on."""
+
+import numpy as np
+
+from engine.imaging.raster import blur_within
+from engine.imaging.rects import Pixels
+from engine.murals.filling.analogy.pieces import Piece
+from engine.murals.filling.analogy.placements import points_in
+
+SAMPLES = 256
+ALIKE = 25.0  # levels; features that differ by less belong to one ground
+COMMON = 1.0
+MAJORITY = 8  # how strongly the commonest ground prevails
+FALLOFF = 1.5
+
+
+def continued_grounds(piece: Piece) -> Pixels:
+    """The piece's features, with each pixel of the hole taking the ground that prevails near it.
+
+    A mean of the ring would be a colour that is nowhere on the wall.
+    """
+    ring, hole = points_in(piece.known & (piece.distance <= 4)), points_in(piece.hole)
+    features = piece.features.copy()
+    if len(ring):
+        ring = np.random.default_rng(0).permutation(ring)[:SAMPLES]
+        values = blur_within(piece.features, piece.known, 1)[ring[:, 1], ring[:, 0]]
+        alike = np.exp(-_squared_distances(values, values) / (2 * ALIKE**2))
+        nearness = (_squared_distances(hole, ring) + 9) ** -FALLOFF
+        nearness /= nearness.sum(axis=1, keepdims=True)
+        support = nearness @ alike * alike.mean(axis=0) ** COMMON
+        says = nearness * (support / support.max(axis=1, keepdims=True)) ** MAJORITY
+        features[piece.hole] = says @ values / says.sum(axis=1, keepdims=True)
+    return features
+
+
+def _squared_distances(first: Pixels, second: Pixels) -> Pixels:
+    first, second = first.astype(np.float32), second.astype(np.float32)
+    return (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
