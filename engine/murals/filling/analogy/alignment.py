@@ -1,5 +1,7 @@
 """Fitting a rough placement to the ring: first as a whole, then by bending it a little."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 from numba import njit
@@ -18,7 +20,8 @@ from engine.murals.filling.analogy.placements import (
 from engine.murals.filling.analogy.search import Lead, sectors_of
 from engine.murals.filling.patches import Bytes, Floats
 
-SAMPLES, ROUNDS = 400, 5
+SAMPLES, ROUNDS = 400, 12
+SETTLED = 0.04  # px; a fit that moves less in a round is done
 STIFFNESS = 0.04  # how strongly a fit is held to where it began
 MOST_STRETCH = 1.25  # beyond it the grain would show
 TOLERATED = 10.0  # levels of error; larger ones are wear or another drawing, and count for less
@@ -26,7 +29,7 @@ OVERSHOOT = 1.3  # noise in the gradients shortens each step
 BEND_STIFFNESS, BEND_SPAN = 0.15, 3.0
 
 
-def aligned(piece: Piece, offer: Offer, leads: list[Lead]) -> list[Placement]:
+def aligned(piece: Piece, offer: Offer, leads: Iterable[Lead]) -> list[Placement]:
     """Each lead, fitted to the sectors that it matched. Those that end alike are given once."""
     points = points_in(piece.ring > 0)
     points = points[:: len(points) // SAMPLES + 1]
@@ -99,8 +102,13 @@ def _fit(
                     slope[b] -= ratio * slope[a]
                     for c in range(6):
                         curvature[b, c] -= ratio * curvature[a, c]
+        moved = 0.0
         for a in range(6):
-            fit[a // 3, a % 3] += OVERSHOOT * slope[a] / curvature[a, a]
+            step = OVERSHOOT * slope[a] / curvature[a, a]
+            fit[a // 3, a % 3] += step
+            moved += step**2 * (spread if a % 3 < 2 else 1)
+        if moved < SETTLED**2:
+            break
     return fit
 
 

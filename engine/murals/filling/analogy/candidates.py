@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from engine.imaging.rects import Pixels
-from engine.murals.filling.analogy.grounds import continued_grounds
 from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, Points, grid, sampled
 
@@ -15,10 +14,11 @@ from engine.murals.filling.analogy.placements import Placement, Points, grid, sa
 DOUBTED = 0.15  # chance reaches this
 ONE_SIDED = 0.6  # and this much more, where little of the rim is paint
 BENEFIT = 0.12  # so much above chance makes it a true repeat
-GROUNDS_SAY, GROUNDS_DEPTH = 1.0, 4.0
-AGREEMENT_WEIGHT = 0.6
+GUIDE_WEIGHT = np.float32(4)  # in the agreement, beside paint
+AGREEMENT_WEIGHT = 0.6  # in the misfit
 TEMPERATURE = 0.12  # a candidate whose misfit is this much above the best's has 1/e of its say
-MODEL_SAY = 0.25  # in the consensus, deep in the hole
+OUTLYING = 50.0  # levels from the consensus, at which a repeat has half of its say
+GROUNDS_DEPTH = 4.0  # to which even a chance likeness carries the rim's edges on
 TONE_SHARE, MOST_TONE = 0.3, 15  # of a candidate's difference in tone, which is forgiven
 
 
@@ -41,7 +41,12 @@ class Evidence(NamedTuple):
     unfit: Pixels  # from 0 to 1
     errors: Pixels  # against the piece's own features
     misfit: Pixels  # on the nearer parts of the ring
+    agreement: Pixels  # of its drawing with the wall's, well beyond where it was fitted
     trust: Pixels  # from 0 for a chance likeness to 1 for a true repeat
+
+    def doubted(self) -> "Evidence":
+        """The same, with no candidate taken for a repeat."""
+        return self._replace(trust=np.zeros_like(self.trust))
 
     def only(self, chosen: Sequence[int]) -> "Evidence":
         """That of some of the candidates."""
@@ -57,32 +62,42 @@ def weigh(piece: Piece, offer: Offer, candidates: Sequence[Candidate]) -> Eviden
     shape, ring = piece.hole.shape, piece.ring[..., None]
     places = np.stack([each.places(shape) for each in candidates], axis=2).reshape(shape[0], -1, 2)
     features = sampled(offer.features, places).reshape(*shape, -1, 4).astype(np.float32)
-    unfit = 1 - cv2.remap(offer.fitness, places, None, cv2.INTER_LINEAR).reshape(*shape, -1)
+    soundness = cv2.remap(offer.soundness, places, None, cv2.INTER_LINEAR)  # 0 beyond the edge
+    lost, unfit = (1 - each.reshape(*shape, -1) for each in cv2.split(soundness))
     difference = piece.features[:, :, None] - features
     tone = np.tensordot(piece.ring, difference, 2) / (piece.ring.sum() + 1e-6)
     tone = TONE_SHARE * tone.clip(-MOST_TONE, MOST_TONE)
     errors = length(difference - tone)
-    errors += unfit * (errors.mean() - errors).clip(0)  # what is lost cannot be said to fit
-    agreement = _agreement(piece, features[..., 0].copy(), unfit)
+    errors += lost * (errors.mean() - errors).clip(0)  # what is lost cannot be said to fit
+    agreement = _agreement(piece, features[..., 0].copy(), lost)
     misfit = spread(errors, ring, 0.55 * piece.radius) * np.exp(-AGREEMENT_WEIGHT * agreement)
     misfit += (misfit + errors.mean()) * 2 * smooth(unfit * piece.hole[..., None], 2)
     doubted = DOUBTED + ONE_SIDED * (1 - piece.enclosure) * (1 - np.exp(-piece.depth / 3))
     trust = ((agreement - doubted[..., None]) / BENEFIT).clip(0, 1) * (1 - unfit)
-    return Evidence(features + tone, unfit, errors, misfit + 1e-3, trust)
+    return Evidence(features + tone, unfit, errors, misfit + 1e-3, agreement, trust)
 
 
-def consensus(piece: Piece, evidence: Evidence) -> Pixels:
-    """The features to expect: sharp where good candidates agree, and smooth where they do not."""
+def consensus(piece: Piece, evidence: Evidence, grounds: Pixels) -> Pixels:
+    """The features to expect: what good candidates share or, with no repeat, `grounds`."""
     behind = evidence.misfit / evidence.misfit.min(axis=2, keepdims=True) - 1
     says = np.exp(-behind / TEMPERATURE) * (1.001 - evidence.unfit)
-    mean = (says[:, :, None] @ evidence.features)[:, :, 0] / says.sum(axis=2, keepdims=True)
-    depth, rim = piece.depth[..., None], (piece.ring * (piece.distance < 2))[..., None]
+    mean = _weighted(evidence.features, says)
+    # What only one of several repeats shows is its own damage, or its own figure.
+    apart = length(evidence.features - mean[:, :, None]) / OUTLYING
+    mean = _weighted(evidence.features, says / (1 + evidence.trust * apart**4))
+    depth, rim = (
+        piece.depth[..., None],
+        (piece.ring * (piece.known & (piece.distance < 2)))[..., None],
+    )
     mean += spread(piece.features - mean, rim, 1.5) * np.exp(-depth / 3)
-    say = MODEL_SAY + (1 - MODEL_SAY) * np.exp(-depth / 1.25)
-    mean[..., :3] += say * (piece.features - mean)[..., :3]  # the model's fill is too smooth
+    # Beside the rim the model's colours count too. Its roughness is always too low.
+    mean[..., :3] += np.exp(-depth / 1.5) * (piece.features - mean)[..., :3]
     doubt = (1 - evidence.trust.max(axis=2, keepdims=True)) * (1 - np.exp(-depth / GROUNDS_DEPTH))
-    mean += GROUNDS_SAY * doubt * (continued_grounds(piece) - mean)
-    return np.where(piece.known[..., None], piece.features, mean)
+    return np.where(piece.known[..., None], piece.features, mean + doubt * (grounds - mean))
+
+
+def _weighted(features: Pixels, says: Pixels) -> Pixels:
+    return (says[:, :, None] @ features)[:, :, 0] / says.sum(axis=2, keepdims=True)
 
 
 def length(differences: Pixels) -> Pixels:
@@ -109,13 +124,14 @@ def spread(values: Pixels, weights: Pixels, sigma: float) -> Pixels:
     return sums[..., :-1] / (sums[..., -1:] + 1e-12)
 
 
-def _agreement(piece: Piece, lightness: Pixels, unfit: Pixels) -> Pixels:
+def _agreement(piece: Piece, lightness: Pixels, lost: Pixels) -> Pixels:
     """A chance match fits the ring's colours. Only a repeat also has its lines, and further out."""
     where = (piece.original & (piece.distance <= MARGIN)) * (piece.distance / 4).clip(0, 1)
+    where += GUIDE_WEIGHT * piece.lines
     ours, theirs = (
         each - smooth(each, 2.5) for each in (piece.features[..., :1].copy(), lightness)
     )
-    seen, unseen = where[..., None] * (1 - unfit), where[..., None] * unfit
+    seen, unseen = where[..., None] * (1 - lost), where[..., None] * lost
     shared = 2 * ours * theirs * seen
     total = (ours**2 + theirs**2 + 10) * seen + (0.6 * ours**2 + 3) * unseen
     local = smooth(shared, 0.8 * piece.radius) / (smooth(total, 0.8 * piece.radius) + 1e-2)

@@ -1,6 +1,6 @@
 """Composing one piece of a loss from the best candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,17 +22,16 @@ from engine.murals.filling.analogy.placements import Placement, Points, sampled
 from engine.murals.filling.analogy.scanning import Indices
 
 BENT, KEPT = 10, 28  # of the best candidates
-USABLE = 0.4
-SLACK = 14  # reduced px by which a user's aim may be off
+USABLE = 0.4  # the least share of the hole that a candidate must have paint for
+CLOSE = 0.6  # agreement; only so close a repeat fills a moderate loss better than the model
 # What a pixel pays for a candidate:
 UNFIT = 500.0  # if its paint is lost or forbidden
-MISFIT = 0.7  # for meeting the ring worse than the best does
-DISSENT = 0.1  # for differing from the consensus
-SALIENCE, STRIKING = 0.6, 20.0  # more, and with the square, unless it is a true repeat
-MISMATCH = 1.5  # for differing from the paint just outside
-QUIET_MISFIT = 0.1
-STRANGER = 6.0
-LICENCE = 1.0
+MISFIT, QUIET_MISFIT = 0.7, 0.07  # for meeting the ring badly; less, far from any evidence
+DISSENT = 0.1  # for differing from what is expected
+SALIENCE, STRIKING = 0.6, 20.0  # and with the square of that, for catching the eye
+LICENCE = 0.9  # the share of which a true repeat is spared
+STRANGER = 6.0  # if it is neither a repeat nor from the ground near by
+MISMATCH = 1.5  # for differing from the paint just outside the hole
 
 
 class Composition(NamedTuple):
@@ -44,35 +43,49 @@ class Composition(NamedTuple):
     expected: Pixels
 
 
-def from_repeats(piece: Piece, offer: Offer, corner: Points, quiet: bool) -> Composition | None:
-    """Search the offer, in which the piece lies at `corner`. A `quiet` fill trusts no repeat."""
-    found = [Candidate(each) for each in aligned(piece, offer, list(search.repeats(piece, offer)))]
-    found = [
-        c
-        for c in found
-        if sampled(offer.fitness, c.places(piece.hole.shape))[piece.hole].mean() > USABLE
-    ]
-    if not found:
-        return _with_grounds(piece, offer, corner, [], None, continued_grounds(piece))
+def from_the_wall(piece: Piece, offer: Offer, corner: Points, quiet: bool) -> Composition | None:
+    """From repeats where there are any, and elsewhere from the grounds near `corner`.
+
+    That is where the piece lies in the offer. A `quiet` fill takes no repeat.
+    """
+    found = _usable(piece, offer, search.repeats(piece, offer, thorough=True))
+    if quiet and found:
+        trust = weigh(piece, offer, found).trust[piece.hole].max(axis=0)
+        found = [each for each, most in zip(found, trust, strict=True) if not most]
+    evidence, expected = None, continued_grounds(piece)
+    if found:
+        found, evidence = _best(piece, offer, found, weigh(piece, offer, found))
+        expected = consensus(piece, evidence, expected)
+    strangers = len(found)
+    is_covered = evidence and evidence.trust[piece.hole].max(axis=1).min() == 1
+    if (
+        plain := []
+        if is_covered
+        else [*map(Candidate, search.grounds(piece, offer, expected, corner))]
+    ):
+        more = weigh(piece, offer, plain).doubted()
+        found, evidence = found + plain, evidence.beside(more) if evidence else more
+    if not evidence:
+        return None
+    return Composition(found, evidence, _labels(piece, evidence, expected, strangers), expected)
+
+
+def from_close_repeats(piece: Piece, offer: Offer) -> Composition | None:
+    """A quicker search, which gives nothing unless it is sure."""
+    if not (found := _usable(piece, offer, search.repeats(piece, offer, thorough=False))):
+        return None
     evidence = weigh(piece, offer, found)
-    ranks = _ranked(piece, evidence)[:KEPT]
-    found, evidence = [found[k] for k in ranks], evidence.only(ranks)
-    if quiet:
-        evidence = evidence._replace(trust=0 * evidence.trust)
-    trusted = [k for k in range(len(found)) if evidence.trust[piece.hole, k].mean() > 0.5][:BENT]
-    if trusted:
-        bent = [
-            Candidate(found[k].placement, bend(piece, offer, found[k].placement)) for k in trusted
-        ]
-        rest = [k for k in range(len(found)) if k not in trusted]
-        found = bent + [found[k] for k in rest]
-        evidence = weigh(piece, offer, bent).beside(evidence.only(rest))
-    return _with_grounds(piece, offer, corner, found, evidence, consensus(piece, evidence))
+    if not (close := np.flatnonzero(evidence.agreement[piece.hole].mean(axis=0) > CLOSE).tolist()):
+        return None
+    found, evidence = [found[k] for k in close], evidence.only(close)
+    evidence = evidence._replace(trust=1 - evidence.unfit)
+    expected = consensus(piece, evidence, piece.features)
+    return Composition(found, evidence, _labels(piece, evidence, expected, 0), expected)
 
 
-def from_source(piece: Piece, offer: Offer, aim: Placement) -> Composition:
+def from_source(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Composition:
     """Take the paint that the user has pointed to, wherever it survives."""
-    lead = search.Lead(search.near(piece, offer, aim, SLACK), search.WINDOWS[0])
+    lead = search.Lead(search.near(piece, offer, aim, slack), search.WINDOWS[0])
     (placement,) = aligned(piece, offer, [lead])
     candidates = [Candidate(placement, bend(piece, offer, placement))]
     evidence = weigh(piece, offer, candidates)
@@ -81,45 +94,52 @@ def from_source(piece: Piece, offer: Offer, aim: Placement) -> Composition:
     return Composition(candidates, evidence, labels, evidence.features[:, :, 0])
 
 
-def _ranked(piece: Piece, evidence: Evidence) -> Sequence[int]:
-    """The candidates, those that lead somewhere in the hole first."""
+def _usable(piece: Piece, offer: Offer, leads: Iterable[search.Lead]) -> list[Candidate]:
+    found = (Candidate(each) for each in aligned(piece, offer, leads))
+    return [
+        each
+        for each in found
+        if sampled(offer.soundness, each.places(piece.hole.shape))[piece.hole, 1].mean() > USABLE
+    ]
+
+
+def _best(
+    piece: Piece, offer: Offer, found: list[Candidate], evidence: Evidence
+) -> tuple[list[Candidate], Evidence]:
+    """Those that lead somewhere in the hole. The true repeats come first, and are bent to fit."""
     misfit = (evidence.misfit * (1 + 10 * evidence.unfit))[piece.hole]
-    return np.argsort(-((misfit.min(axis=1, keepdims=True) / misfit) ** 8).sum(axis=0)).tolist()
+    lead = ((misfit.min(axis=1, keepdims=True) / misfit) ** 8).sum(axis=0)
+    ranked = np.argsort(-lead)[:KEPT].tolist()
+    trusted = [k for k in ranked if evidence.trust[piece.hole, k].mean() > 0.5][:BENT]
+    rest = [k for k in ranked if k not in trusted]
+    bent = [Candidate(found[k].placement, bend(piece, offer, found[k].placement)) for k in trusted]
+    evidence = evidence.only(rest)
+    return bent + [found[k] for k in rest], weigh(piece, offer, bent).beside(
+        evidence
+    ) if bent else evidence
 
 
-def _with_grounds(
-    piece: Piece,
-    offer: Offer,
-    corner: Points,
-    found: list[Candidate],
-    evidence: Evidence | None,
-    expected: Pixels,
-) -> Composition | None:
-    """Add patches of the ground near by, for where no repeat serves, and cut the seams."""
-    if plain := [Candidate(each) for each in search.grounds(piece, offer, expected, corner)]:
-        more = weigh(piece, offer, plain)
-        more = more._replace(trust=0 * more.trust)
-        found, evidence = found + plain, evidence.beside(more) if evidence else more
-    if evidence is None:
-        return None
+def _labels(piece: Piece, evidence: Evidence, expected: Pixels, strangers: int) -> Indices:
+    """The cheapest choice, seams and all. The first `strangers` candidates come from afar."""
     trust, depth = evidence.trust, piece.depth[..., None]
     dissent = smooth(length(evidence.features - expected[:, :, None]), 1)
     behind = evidence.misfit - evidence.misfit.min(axis=2, keepdims=True)
     relevance = np.maximum(trust.max(axis=2, keepdims=True), np.exp(-depth / 3))
-    stranger = (np.arange(len(found)) < len(found) - len(plain)) * (1 - trust) * (1 - relevance)
     salience = (1 - LICENCE * trust) * (dissent / STRIKING).clip(0, 3)
     inside = (
         UNFIT * evidence.unfit
-        + STRANGER * stranger
-        + MISFIT * behind * (QUIET_MISFIT + (1 - QUIET_MISFIT) * relevance)
+        + (QUIET_MISFIT + (MISFIT - QUIET_MISFIT) * relevance) * behind
         + (DISSENT + SALIENCE * salience) * dissent
     )
+    inside[..., :strangers] += STRANGER * (1 - trust[..., :strangers]) * (1 - relevance)
     area = piece.hole | (piece.known & (piece.distance < 1.5))
+    area |= piece.lines
     labels = np.full(area.shape, -1)
     costs = np.where(piece.hole[..., None], inside, MISMATCH * evidence.errors)
+    costs[piece.lines] = 0  # or scraps of other lines would be brought in to match them
     labels[area] = seams.choose(costs, evidence.features, area)
     labels[~piece.hole | (picked(evidence.unfit, labels) > 0.5)] = -1
-    return Composition(found, evidence, labels, expected)
+    return labels
 
 
 def picked(values: Pixels, labels: Indices) -> Pixels:

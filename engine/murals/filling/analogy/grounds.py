@@ -9,9 +9,8 @@ from engine.murals.filling.analogy.placements import points_in
 
 SAMPLES = 256
 ALIKE = 25.0  # levels; features that differ by less belong to one ground
-COMMON = 1.0
-MAJORITY = 8  # how strongly the commonest ground prevails
-FALLOFF = 1.5
+MAJORITY = 8  # the higher, the more wholly one ground prevails at each place
+FALLOFF = 1.5  # of a sample's say, as a power of its squared distance
 
 
 def continued_grounds(piece: Piece) -> Pixels:
@@ -27,7 +26,7 @@ def continued_grounds(piece: Piece) -> Pixels:
         alike = np.exp(-_squared_distances(values, values) / (2 * ALIKE**2))
         nearness = (_squared_distances(hole, ring) + 9) ** -FALLOFF
         nearness /= nearness.sum(axis=1, keepdims=True)
-        support = nearness @ alike * alike.mean(axis=0) ** COMMON
+        support = nearness @ alike * alike.mean(axis=0)
         says = nearness * (support / support.max(axis=1, keepdims=True)) ** MAJORITY
         features[piece.hole] = says @ values / says.sum(axis=1, keepdims=True)
     return features

@@ -17,9 +17,9 @@ from engine.imaging.regions import region_at
 
 CELL = 4  # px; wide losses are found on a grid of these
 LOST = 0.85  # of a cell; islands of paint smaller than the rest do not divide a loss
-WIDE = 24  # px of depth, on a wall of ordinary size
-WIDE_SHARE = 1 / 250  # of a larger wall's length
-NARROWEST_NECK = 2.5  # cells of depth; what is narrower is a crack
+WIDE, MODERATE = 26, 10  # px of depth; a loss between the two is rebuilt only from a close repeat
+ORDINARY = 1600  # px; on a longer wall, a loss must be deeper in proportion to count as moderate
+NARROWEST_NECK = 2  # cells of depth; what is narrower is a crack
 WORKING_DEPTH = 12  # a loss is planned on a wall reduced until it is about this deep
 SMALLEST_WALL = 100  # px; reduced any further, a wall has too little to choose from
 LONGEST = 256  # reduced px; a longer loss is cut up
@@ -35,6 +35,7 @@ class Loss:
     cell: int
     cells: Mask
     factor: int  # by which the wall is reduced to plan it
+    is_moderate: bool
     turn: tuple[int, ...]  # losses that touch are rebuilt in turns, the widest first
 
     @property
@@ -72,10 +73,11 @@ class LossFinder:
         self._losses: Cache[Hashable, list[Loss]] = Cache(megabytes=32)
 
     def wide_losses(self, fill: Fill) -> list[Loss]:
-        """All the wide losses among the pixels of `fill`."""
+        """All the wide and moderate losses among the pixels of `fill`."""
         deep = np.zeros(fill.wall.bounds.reduced(TILE).shape, np.bool_)
+        least = MODERATE * max(max(fill.wall.bounds.shape) / ORDINARY, 1)
         for frame, tile in fill.tiles.items():
-            is_deep = self._deep.get(tile, partial(_is_deep, tile))
+            is_deep = self._deep.get(tile, partial(_is_deep, tile, least))
             deep[frame.top // TILE, frame.left // TILE] = is_deep
         losses: list[Loss] = []
         for box, own in _parts(dilate(deep, 1)):
@@ -85,7 +87,7 @@ class LossFinder:
                 for place, tile in fill.near(frame).items()
                 if own[place.reduced(TILE).within(box)].all()
             }
-            found = _wide_losses(Fill(fill.wall, tiles), frame)  # not run until it is listed
+            found = _wide_losses(Fill(fill.wall, tiles), frame, least)  # not run until it is listed
             losses += self._losses.get(tuple(tiles.values()), partial(list, found))
         return losses
 
@@ -102,12 +104,12 @@ def narrow_loss(fill: Fill, point: Point, wide: list[Loss]) -> Loss | None:
         return None
     frame = Rect.of_marked(mask, reach)
     factor = _power_of_two(max(frame.shape) / 64)
-    return Loss(frame, 1, mask[frame.within(reach)].copy(), factor, LAST)
+    return Loss(frame, 1, mask[frame.within(reach)].copy(), factor, False, LAST)
 
 
-def _is_deep(tile: FilledTile) -> bool:
-    """Any wide loss covers some whole square of a 16 px grid."""
-    return bool(_cover(tile, 16).max() > 255 * LOST)
+def _is_deep(tile: FilledTile, least: float) -> bool:
+    """A loss that is `least` px deep covers some whole square of a grid about as fine."""
+    return bool(_cover(tile, _power_of_two(least / 1.5)).max() > 255 * LOST)
 
 
 def _cover(tile: FilledTile, cell: int) -> Pixels:
@@ -121,41 +123,48 @@ def _parts(mask: Mask) -> Iterator[tuple[Rect, Mask]]:
         yield Rect(x, y, x + width, y + height), labels[y : y + height, x : x + width] == label
 
 
-def _wide_losses(fill: Fill, frame: Rect) -> Iterator[Loss]:
+def _wide_losses(fill: Fill, frame: Rect, least: float) -> Iterator[Loss]:
     """Each round takes the widest part of every loss, and leaves its arms to the next."""
     bounds, frame = fill.wall.bounds, frame.reduced(CELL)
     cover, whole = np.zeros(frame.shape, np.uint8), frame.moved(-frame.left, -frame.top)
     for place, tile in fill.tiles.items():
         paste(_cover(tile, CELL), place.reduced(CELL), cover, frame)
-    wide = max(WIDE, WIDE_SHARE * max(bounds.shape)) / CELL
     for round_ in count():
         depth = depth_in(cover > 255 * LOST).clip(0, max(frame.shape))
-        if depth.max() < wide:
+        if depth.max() * CELL < least:
             return
         for box, part in _parts(depth >= NARROWEST_NECK):
-            if (deepest := float(depth[box.within(whole)][part].max())) < wide:
+            if (deepest := float(depth[box.within(whole)][part].max())) * CELL < least:
                 continue
             neck = max(NARROWEST_NECK, deepest / 4)
-            around = box.grown(int(1.5 * neck) + 2) & whole
+            fringe = 1.5 * neck + 3  # gives back what the neck took, with a ragged edge
+            around = box.grown(int(fringe) + 1) & whole
             core = np.zeros(around.shape, np.bool_)
             core[box.within(around)] = part & (depth[box.within(whole)] >= neck)
-            cells = (depth_in(~core) <= 1.5 * neck + 1) & (cover[around.within(whole)] > 0)
+            cells = (depth_in(~core) <= fringe) & (cover[around.within(whole)] > 0)
             cover[around.within(whole)][cells] = 0
             factor = min(
                 _power_of_two(deepest * CELL / WORKING_DEPTH),
                 _power_of_two(min(bounds.shape) / SMALLEST_WALL / 2**0.5),
             )
-            yield from _cut_up(cells, around.moved(frame.left, frame.top), max(factor, 2), round_)
+            for place, own, parity in _cut_up(cells, LONGEST * max(factor, 2) // CELL):
+                yield Loss(
+                    place.moved(frame.left + around.left, frame.top + around.top).enlarged(CELL),
+                    CELL,
+                    own,
+                    max(factor, 2),
+                    deepest * CELL < max(WIDE, least),
+                    (round_, *parity),
+                )
 
 
-def _cut_up(cells: Mask, frame: Rect, factor: int, round_: int) -> Iterator[Loss]:
-    side, whole = LONGEST * factor // CELL, frame.moved(-frame.left, -frame.top)
-    for square in whole.tiles(side):
-        part = square & whole
-        if not (box := Rect.of_marked(cells[part.within(whole)].copy(), part)).empty:
-            place = box.moved(frame.left, frame.top).enlarged(CELL)
-            turn = round_, square.top // side % 2, square.left // side % 2
-            yield Loss(place, CELL, cells[box.within(whole)].copy(), factor, turn)
+def _cut_up(cells: Mask, side: int) -> Iterator[tuple[Rect, Mask, tuple[int, int]]]:
+    """The parts on a grid, each with its bounds, and numbers that its neighbours do not have."""
+    whole = Rect(0, 0, *cells.shape[::-1])
+    for square in (each & whole for each in whole.tiles(side)):
+        if not (box := Rect.of_marked(cells[square.within(whole)].copy(), square)).empty:
+            parity = square.top // side % 2, square.left // side % 2
+            yield box, cells[box.within(whole)].copy(), parity
 
 
 def _power_of_two(value: float) -> int:

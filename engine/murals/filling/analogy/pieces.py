@@ -21,8 +21,9 @@ class Piece:
 
     features: Pixels  # float32; in the hole, those of the model's fill
     hole: Mask
-    known: Mask  # paint, guide lines, and pieces that are already planned
+    known: Mask  # paint, and pieces that are already planned
     original: Mask  # paint alone
+    lines: Mask  # the user's guides, which candidates are to match as they do the ring
 
     @cached_property
     def depth(self) -> Pixels:
@@ -37,7 +38,7 @@ class Piece:
     @cached_property
     def ring(self) -> Pixels:
         """The weight of each known pixel in the fit of a candidate."""
-        return np.exp(-self.distance / 3) * (self.known & (self.distance <= RING))
+        return np.exp(-self.distance / 3) * ((self.known | self.lines) & (self.distance <= RING))
 
     @cached_property
     def enclosure(self) -> float:
@@ -62,12 +63,13 @@ class Offer:
     """The part of the reduced wall that a loss may borrow from."""
 
     features: Pixels
-    unfit: Mask  # lost, or forbidden by the user
+    lost: Mask
+    unfit: Mask  # not to be copied: lost, or forbidden by the user
 
     @cached_property
-    def fitness(self) -> Pixels:
-        """1 where the paint may be copied, and 0 where it may not."""
-        return (~self.unfit).astype(np.float32)
+    def soundness(self) -> Pixels:
+        """H×W×2, each 0 or 1: whether there is paint, and whether it may be copied."""
+        return (~np.dstack([self.lost, self.unfit])).astype(np.float32)
 
 
 def split(hole: Mask) -> Iterator[Mask]:

@@ -11,7 +11,12 @@ from engine.imaging.outlines import Outline, Point, Stroke, bounds_of
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Rect, paste
 from engine.imaging.steering import Guide, Quiet, Sampling, Source, forbidden
-from engine.murals.filling.analogy.composition import SLACK, Composition, from_repeats, from_source
+from engine.murals.filling.analogy.composition import (
+    Composition,
+    from_close_repeats,
+    from_source,
+    from_the_wall,
+)
 from engine.murals.filling.analogy.losses import Loss
 from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
 from engine.murals.filling.analogy.placements import (
@@ -25,7 +30,8 @@ from engine.murals.filling.analogy.placements import (
 from engine.murals.filling.analogy.plans import Plan, plan
 from engine.murals.filling.analogy.reduction import ReducedWall
 
-SEARCHED = 640**2  # reduced px
+SEARCHED, SEARCHED_QUICKLY = 640, 384  # reduced px: the side of a square of the area searched
+SLACK = 14  # reduced px by which a user's aim may be off
 MIRRORS = {"none": np.eye(3), "left-right": turn(0, True), "top-bottom": turn(180, True)}
 
 
@@ -39,6 +45,16 @@ class Planner:
     guides: Sequence[Guide]
     samplings: Sequence[Sampling[Outline]]
     choice: Source | Quiet | None
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether the user has said anything about this loss in particular."""
+        return self.choice is not None or any(each.loss for each in self.samplings)
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether the model's fill is to stay unless there is a close repeat."""
+        return self.loss.is_moderate and not self.is_steered
 
     @cached_property
     def bounds(self) -> Rect:
@@ -62,7 +78,8 @@ class Planner:
             nearest = [middle.clip(*np.reshape(r, (2, 2)) / self.loss.factor) for r in areas]
             middle = min(nearest, key=lambda point: float(np.abs(point - middle).max()))
         sides = np.array(self.bounds[2:])
-        size = np.minimum(sides, max(SEARCHED**0.5, SEARCHED / sides.min())).astype(int)
+        side = SEARCHED_QUICKLY if self.is_optional else SEARCHED
+        size = np.minimum(sides, max(side, side**2 // sides.min()))
         corner = (middle - size / 2).clip(0, sides - size).astype(int)
         return Rect(*corner.tolist(), *(corner + size).tolist())
 
@@ -88,19 +105,24 @@ class Planner:
         for guide in self.guides:
             points = tuple((x / factor, y / factor) for x, y in guide.points)
             lines |= Stroke(points, max(guide.radius / factor, 0.7)).read(frame)
-        hole = self.loss.reduced(frame, factor) & (ours.missing > 64) & ~lines
-        known = ~ours.lost | lines
+        hole, known = self.loss.reduced(frame, factor) & (ours.missing > 64), ~ours.lost
         for loss in self.earlier:
             if loss.frame.reduced(factor).meets(frame):
                 known |= loss.reduced(frame, factor)
         # Both have a margin: a rim may be pale, and paint is blended a little beyond each seam.
         barred = dilate(forbidden(self.samplings, self.searched, factor), 2)
-        unfit = dilate(theirs.lost, 1) | barred
-        itself = np.zeros_like(unfit)
-        paste(hole, frame, itself, self.searched)
-        offer = Offer(theirs.features, unfit | itself)
-        found = plan(ours, hole, known & ~hole, theirs, lambda *at: self._compose(offer, *at))
-        return found if found.loans else None
+        lost = np.zeros_like(barred)
+        paste(hole, frame, lost, self.searched)
+        lost |= dilate(theirs.lost, 1)
+        offer = Offer(theirs.features, lost, lost | barred)
+        return plan(
+            ours,
+            hole & ~lines,
+            known & ~hole,
+            lines & hole,
+            theirs,
+            lambda *at: self._compose(offer, *at),
+        )
 
     def source_for(self, placement: Placement, point: Point) -> Source:
         """The steer that asks for `placement`, on the loss that holds `point`."""
@@ -117,9 +139,12 @@ class Planner:
         return enlarged(full, 1 / self.loss.factor)
 
     def _compose(self, offer: Offer, piece: Piece, corner: Points) -> Composition | None:
+        if self.is_optional:
+            return from_close_repeats(piece, offer)
         if not isinstance(self.choice, Source):
-            return from_repeats(piece, offer, corner, quiet=self.choice is not None)
+            return from_the_wall(piece, offer, corner, quiet=self.choice is not None)
         origin = np.array(self.searched[:2])
-        return from_source(
-            piece, offer, shift(-origin) @ self._aim(self.choice) @ shift(origin + corner)
-        )
+        aim = shift(-origin) @ self._aim(self.choice) @ shift(origin + corner)
+        # A hand gives no angle or scale. With them it is a candidate, and must not slip to another.
+        by_hand = (self.choice.angle, self.choice.scale) == (0, 1)
+        return from_source(piece, offer, aim, SLACK if by_hand else 1)

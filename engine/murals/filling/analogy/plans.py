@@ -1,6 +1,6 @@
 """A plan says where each part of a loss takes its paint from, and how its tone is corrected."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -15,13 +15,20 @@ from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.candidates import Candidate, spread
 from engine.murals.filling.analogy.composition import Composition, picked
 from engine.murals.filling.analogy.pieces import MARGIN, Piece, split
-from engine.murals.filling.analogy.placements import Placement, Points, sampled, shift
-from engine.murals.filling.analogy.reduction import TO_FEATURES, ReducedView
+from engine.murals.filling.analogy.placements import (
+    Placement,
+    Points,
+    placed,
+    points_in,
+    sampled,
+    shift,
+)
+from engine.murals.filling.analogy.reduction import FROM_FEATURES, ReducedView
 from engine.murals.smoothing import interpolate
 
 FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
 FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2
-RIM_REACH = 4.0
+RIM_REACH = 4.0  # reduced px to which a local difference at the rim is carried in
 ALTERNATIVES = 5
 
 
@@ -34,6 +41,7 @@ class Loan(NamedTuple):
     own: Mask
     share: Pixels  # `own`, feathered
     is_repeat: bool
+    agreement: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,50 +70,75 @@ class Plan:
 Compose = Callable[[Piece, Points], Composition | None]  # given where the piece lies in the offer
 
 
-def plan(ours: ReducedView, hole: Mask, known: Mask, theirs: ReducedView, compose: Compose) -> Plan:
-    """Plan `hole` a piece at a time, each continuing those before it."""
+def plan(
+    ours: ReducedView, hole: Mask, known: Mask, lines: Mask, theirs: ReducedView, compose: Compose
+) -> Plan | None:
+    """Plan `hole` a piece at a time, each continuing those before it. None if nothing serves."""
     features, whole = ours.features.astype(np.float32), ours.frame
     original, known = known & ~ours.lost, known.copy()
     loans: list[Loan] = []
     repeats: list[Placement] = []
-    sums = np.zeros((2, *hole.shape, 4), np.float32)  # for narrow and for broad seams
-    pulls = np.zeros((*hole.shape, 3), np.float32)
+    sums = np.zeros((2, *hole.shape, 4), np.float32)  # weighted sRGB, for fine and broad seams
+    pulls = np.zeros((*hole.shape, 3), np.float32)  # toward what was expected
     pending = list(split(hole))
     while pending:
         rims = [np.count_nonzero(dilate(each, 2) & known) for each in pending]
         part = pending.pop(int(np.argmax(rims)))
         frame = Rect.of_marked(part, whole).grown(MARGIN) & whole
         at, corner = frame.within(whole), np.subtract(frame[:2], theirs.frame[:2])
-        piece = Piece(features[at].copy(), part[at].copy(), known[at].copy(), original[at])
+        piece = Piece(
+            features[at].copy(), part[at].copy(), known[at].copy(), original[at], lines[at]
+        )
         if (composed := compose(piece, corner)) is None or composed.labels.max() < 0:
             continue
-        candidates, evidence, labels, expected = composed
-        covered, trust = labels >= 0, evidence.trust
-
-        def on_the_wall(candidate: Candidate, frame: Rect = frame) -> Placement:
-            return shift(theirs.frame[:2]) @ candidate.placement @ shift(np.negative(frame[:2]))
-
-        repeats = repeats or [on_the_wall(each) for each in candidates[:ALTERNATIVES]]
-        extended = np.where(dilate(covered, 4), _nearest(labels), -1)
-        for label in np.unique(labels[covered]).tolist():
-            candidate, fit = candidates[label], 1.001 - evidence.unfit[..., label]
-            srgb = sampled(theirs.srgb, candidate.places(labels.shape)).astype(np.float32)
-            region = ((extended == label) * np.where(covered | original[at], 1, 0.2)).astype(
-                np.float32
-            )
-            shares = [blur(region, width) * fit for width in (FINE_SEAM, BROAD_SEAM)]
-            for total, share in zip(sums, shares, strict=True):
-                total[at] += np.dstack([srgb * share[..., None], share])
-            own = labels == label
-            is_repeat = bool(trust[own, label].mean() > 0.5)
-            loans.append(
-                Loan(frame, on_the_wall(candidate), candidate.moves, own, shares[0], is_repeat)
-            )
-        chosen = picked(evidence.features, labels)
-        pulls[at][covered] = (expected - chosen)[covered, :3] @ np.linalg.inv(TO_FEATURES).T
+        loans += _loans(piece, composed, frame, theirs, sums[:, *at])
+        repeats = repeats or [_on_the_wall(c, frame, theirs) for c in _distinct(piece, composed)]
+        _, evidence, labels, expected = composed
+        covered, chosen = labels >= 0, picked(evidence.features, labels)
+        doubt = (2.5 * (0.9 - picked(evidence.agreement, labels))).clip(0, 1)[..., None]
+        pulls[at][covered] = (doubt * (expected - chosen))[covered, :3] @ FROM_FEATURES.T
         features[at][covered] = chosen[covered]
         known[at] |= covered
+    if not loans:
+        return None
     return Plan(whole, loans, _correction(ours.srgb, hole, known & ~hole, sums, pulls), repeats)
+
+
+def _distinct(piece: Piece, composed: Composition) -> list[Candidate]:
+    """The best candidates for the whole piece, less any that only shifts a better one a little."""
+    misfit = (composed.evidence.misfit * (1 + 3 * composed.evidence.unfit))[piece.hole].mean(axis=0)
+    kept: list[Candidate] = []
+    for each in (composed.candidates[k] for k in np.argsort(misfit)):
+        apart = (placed(each.placement - k.placement, points_in(piece.hole)) for k in kept)
+        if len(kept) < ALTERNATIVES and all(np.abs(moves).mean() > 2 for moves in apart):
+            kept.append(each)
+    return kept
+
+
+def _on_the_wall(candidate: Candidate, frame: Rect, theirs: ReducedView) -> Placement:
+    return shift(theirs.frame[:2]) @ candidate.placement @ shift(np.negative(frame[:2]))
+
+
+def _loans(
+    piece: Piece, composed: Composition, frame: Rect, theirs: ReducedView, sums: Pixels
+) -> Iterator[Loan]:
+    """Each candidate that was chosen anywhere. Its paint is added to `sums`."""
+    candidates, evidence, labels, _ = composed
+    covered = labels >= 0
+    # Each runs on over the ring, where it is compared with the wall, and faintly over other pieces.
+    extended = np.where(dilate(covered, 4), _nearest(labels), -1)
+    strength = np.where(covered | piece.original | piece.lines, np.float32(1), np.float32(0.2))
+    for label in np.unique(labels[covered]).tolist():
+        candidate, own = candidates[label], labels == label
+        srgb = sampled(theirs.srgb, candidate.places(labels.shape))
+        region, fit = (extended == label) * strength, 1.001 - evidence.unfit[..., label]
+        shares = [blur(region, width) * fit for width in (FINE_SEAM, BROAD_SEAM)]
+        sums += [np.dstack([srgb * share[..., None], share]) for share in shares]
+        trust, agreement = (
+            float(each[own, label].mean()) for each in (evidence.trust, evidence.agreement)
+        )
+        placement = _on_the_wall(candidate, frame, theirs)
+        yield Loan(frame, placement, candidate.moves, own, shares[0], trust > 0.5, agreement)
 
 
 def _nearest(labels: Pixels) -> Pixels:

@@ -24,6 +24,7 @@ from engine.networks.devices import one_core
 from engine.progress import Progress, in_parallel, part_of
 
 CONTINUED = 12  # px of depth to which a model can be said to continue the rim
+FEWEST_PROBES = 2
 PLANNING_SHARE = 0.7  # of the progress bar
 
 
@@ -57,7 +58,12 @@ class Rebuilder:
         loss = next((each for each in wide if each.holds(point)), None)
         if not (loss := loss or narrow_loss(fill, point, wide)):
             return []
-        planner = replace(_planner(fill, marks, loss, ()), choice=None)
+        planner = _planner(fill, marks, loss, ())
+        planner = replace(
+            planner,
+            choice=None,
+            loss=replace(loss, is_moderate=False) if loss.is_moderate else loss,
+        )
         plan = self._plans.get(planner.key, partial(planner.plan, self._reduced))
         sources = [planner.source_for(each, point) for each in (plan.repeats if plan else [])]
         return [each for each in sources if bounds_of([each.paint]).meets(fill.wall.bounds)]
@@ -72,15 +78,34 @@ class Rebuilder:
                     losses.append(loss)
         return losses
 
+    def _planned(self, planners: list[Planner], progress: Progress) -> dict[Planner, Plan | None]:
+        """A few moderate losses are tried first. If none has a repeat, the rest are spared."""
+        wanted = [each for each in planners if self._automatic or each.is_steered]
+        optional = [each for each in wanted if each.is_optional]
+        optional.sort(key=lambda each: -np.count_nonzero(each.loss.cells))
+        probes = max(FEWEST_PROBES, len(optional) // 6)
+        first = [each for each in wanted if not each.is_optional] + optional[:probes]
+        plans = self._plans_of(first, part_of(progress, 0, 0.7))
+        if any(plans[each] for each in optional[:probes]):
+            plans |= self._plans_of(optional[probes:], part_of(progress, 0.7, 1))
+        return {each: plans.get(each) for each in planners}
+
+    def _plans_of(self, planners: list[Planner], progress: Progress) -> dict[Planner, Plan | None]:
+        def plan(planner: Planner) -> Plan | None:
+            with one_core():
+                return self._plans.get(planner.key, partial(planner.plan, self._reduced))
+
+        # The wall is reduced first, so that a lone loss has every core for that.
+        unplanned = (each for each in planners if each.key not in self._plans)
+        needed = list({(p.fill, p.loss.factor, tile) for p in unplanned for tile in p.tiles})
+        reducing = part_of(progress, 0, 0.3)
+        for _ in in_parallel(lambda at: self._reduced.tile(*at), needed, reducing, self._workers):
+            pass
+        return dict(in_parallel(plan, planners, part_of(progress, 0.3, 1), self._workers))
+
     def _rebuild(self, fill: Fill, planners: list[Planner], progress: Progress) -> Fill:
-        planning, rendering = (
-            part_of(progress, *s) for s in ((0, PLANNING_SHARE), (PLANNING_SHARE, 1))
-        )
-        unplanned = [p for p in planners if self._is_wanted(p) and p.key not in self._plans]
-        needed = sorted({(p.loss.factor, tile) for p in unplanned for tile in p.tiles})
-        reducing = part_of(planning, 0, 0.3)
-        list(in_parallel(lambda at: self._reduced.tile(fill, *at), needed, reducing, self._workers))
-        plans = dict(in_parallel(self._plan, planners, part_of(planning, 0.3, 1), self._workers))
+        plans = self._planned(planners, part_of(progress, 0, PLANNING_SHARE))
+        plans = {each: plan for each, plan in plans.items() if plan or not each.loss.is_moderate}
 
         def rebuilt(frame: Rect) -> FilledTile:
             tile = fill.tiles[frame]
@@ -90,19 +115,11 @@ class Rebuilder:
                     tile = self._tiles.get(key, partial(self._laid, planner, plan, frame, tile))
             return tile
 
-        frames = sorted({frame for each in planners for frame in fill.near(each.loss.frame)})
-        tiles = dict(in_parallel(rebuilt, frames, rendering, self._workers))
+        frames = sorted({frame for each in plans for frame in fill.near(each.loss.frame)})
+        tiles = dict(
+            in_parallel(rebuilt, frames, part_of(progress, PLANNING_SHARE, 1), self._workers)
+        )
         return Fill(fill.wall, {**fill.tiles, **tiles})
-
-    def _is_wanted(self, planner: Planner) -> bool:
-        steered = planner.choice or any(each.loss for each in planner.samplings)
-        return self._automatic or bool(steered)
-
-    def _plan(self, planner: Planner) -> Plan | None:
-        if not self._is_wanted(planner):
-            return None
-        with one_core():
-            return self._plans.get(planner.key, partial(planner.plan, self._reduced))
 
     def _laid(
         self, planner: Planner, plan: Plan | None, frame: Rect, tile: FilledTile

@@ -15,6 +15,7 @@ from engine.imaging.rects import Mask, Pixels, Rect, paste
 CHROMA, ROUGHNESS = 2.5, 2.0  # their weights beside lightness
 TO_FEATURES = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]])
 TO_FEATURES[1:] *= CHROMA
+FROM_FEATURES = np.linalg.inv(TO_FEATURES)
 
 
 class ReducedView(NamedTuple):

@@ -22,8 +22,8 @@ from engine.murals.filling.analogy.placements import (
 from engine.murals.filling.analogy.plans import Loan, Plan
 
 # Px of depth over which the model's grain gives way; its forms take twice that. Beside the rim
-# it guesses better than anything but a true repeat.
-RIM, QUIET_RIM = 4.0, 11.0
+# it guesses better than anything but a close repeat.
+RIM_BY_AGREEMENT, QUIET_RIM = ([0.6, 0.9], [4.0, 1.0]), 11.0
 APRON = 28  # px round a tile that rendering it looks at
 STEADY = 0.6  # px; a placement that is this near to whole pixels is copied, not resampled
 
@@ -61,7 +61,9 @@ def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rend
         sums[at] += _borrowed(fill, loan, factor, part) * weight
         total[at] += weight
         cover[at] += share
-        rims[at] += share * (RIM if loan.is_repeat else QUIET_RIM)
+        rims[at] += share * float(
+            np.interp(loan.agreement, *RIM_BY_AGREEMENT) if loan.is_repeat else QUIET_RIM
+        )
         leaders[at][(share > most[at])[..., 0]] = number
         np.maximum(most[at], share, out=most[at])
     mask = hole & (cover[..., 0] > 0.25)
@@ -76,7 +78,10 @@ def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rend
     else:
         srgb = colour.to_srgb(rounded(own, colour.dtype)[None])[0].astype(np.float32)
         inside.put(theirs, colour.shifted(own, srgb, srgb + inside.get(correction)))
-    change, depth = theirs - ours, inside.get(depth_in(mask)) * inside.get(cover) / inside.get(rims)
+    change, depth = (
+        theirs - ours,
+        inside.get(depth_in(mask)).clip(0, APRON) * inside.get(cover) / inside.get(rims),
+    )
     forms = inside.get(blur(change, 2))
     grain = inside.get(change) - forms
     values = inside.get(ours) + grain * depth.clip(0, 1) + forms * (depth / 2).clip(0, 1)

@@ -52,20 +52,29 @@ def sectors_of(points: Points) -> Indices:
     return np.rint(angles / (2 * np.pi) * SECTORS).astype(np.int64) % SECTORS
 
 
-def repeats(piece: Piece, offer: Offer) -> Iterator[Lead]:
+def repeats(piece: Piece, offer: Offer, thorough: bool) -> Iterator[Lead]:
     """The places whose surroundings are most like the piece's, at any angle and either way round.
 
-    The search is at half the size again.
+    The search is at half the size again. Unless it is `thorough`, it takes a third of the samples,
+    and only the whole ring.
     """
     ours, theirs = (blur(shrink(each.features, 2), 0.6) for each in (piece, offer))
-    hole, known, unfit = (_halved(m) for m in (piece.hole, piece.known, offer.unfit))
+    hole, known, unfit = (
+        _halved(m)
+        for m in (
+            piece.hole & ~dilate(piece.lines, 1),
+            piece.known | dilate(piece.lines, 1),
+            offer.unfit,
+        )
+    )
     distance, rng = depth_in(hole < 64), np.random.default_rng(0)
     ring = points_in((known > 160) & (hole < 64) & (distance <= 5))
     if len(ring) < SECTORS:
         return
+    share, windows = (1, WINDOWS) if thorough else (3, WINDOWS[:1])
     nearness = np.exp(-distance[ring[:, 1], ring[:, 0]] / 2.5)
-    ring = ring[np.argsort(rng.random(len(ring)) / nearness)[:RING_SAMPLES]]
-    inside = rng.permutation(points_in(hole > 0))[:HOLE_SAMPLES]
+    ring = ring[np.argsort(rng.random(len(ring)) / nearness)[: RING_SAMPLES // share]]
+    inside = rng.permutation(points_in(hole > 0))[: HOLE_SAMPLES // share]
     by_plane = ring, ring[::2], ring[1::2], ring[::2], inside
     planes = np.repeat(range(len(by_plane)), [len(each) for each in by_plane])
     points, centre = np.concatenate(by_plane), np.rint((piece.centre - 0.5) / 2).astype(np.int64)
@@ -74,12 +83,12 @@ def repeats(piece: Piece, offer: Offer) -> Iterator[Lead]:
     order = np.argsort(sectors, kind="stable")
     turned = np.rint((points - centre)[order] @ TURNS[:, :2, :2].mT).astype(np.int64)
     ends = np.bincount(sectors, minlength=SECTORS).cumsum()
-    costs, poses = _scan(theirs, unfit, turned, planes[order], values[order], ends, WINDOWS)
+    costs, poses = _scan(theirs, unfit, turned, planes[order], values[order], ends, windows)
     ringed = np.bincount(sectors[planes == 0], minlength=SECTORS)
-    for window, cost, pose in zip(WINDOWS, costs, poses, strict=True):
+    for window, cost, pose in zip(windows, costs, poses, strict=True):
         if ringed[window].sum() < len(ring) / 8:
             continue
-        for x, y in _least(cost, FOR_THE_RING if window.all() else FOR_A_PART):
+        for x, y in _least(cost, FOR_THE_RING // share if window.all() else FOR_A_PART):
             yield Lead(enlarged(shift((x, y)) @ TURNS[pose[y, x]] @ shift(-centre), 2), window)
 
 

@@ -1,0 +1,172 @@
+import cv2
+import numpy as np
+import pytest
+
+import engine
+from engine.imaging.marks import Mark, Marks
+from engine.imaging.outlines import Bitmap, Lasso, Stroke
+from engine.imaging.raster import blur, depth_in
+from engine.imaging.rects import Rect
+from engine.imaging.steering import Quiet, Sampling
+from engine.imaging.wall import Wall
+from engine.murals.pipeline import FillPipeline
+
+RED = np.array([150, 60, 45])
+
+
+def disc(shape, x, y, radius):
+    return Stroke(((x, y),), radius).read(Rect(0, 0, *shape[1::-1]))
+
+
+def grainy(picture, seed=0):
+    grain = np.random.default_rng(seed).normal(0, 4, (*picture.shape[:2], 1))
+    return (picture + grain).clip(0, 255).astype(np.uint8)
+
+
+def figure(seed, side=200):
+    """Strokes of colour with no symmetry of their own."""
+    rng, picture = np.random.default_rng(seed), np.full((side, side, 3), 170, np.uint8)
+    for _ in range(70):
+        start, colour = rng.integers(0, side, 2), rng.integers(20, 235, 3).tolist()
+        end = start + rng.integers(-50, 50, 2)
+        cv2.line(
+            picture, start.tolist(), end.tolist(), colour, int(rng.integers(5, 14)), cv2.LINE_AA
+        )
+    return picture
+
+
+def twins(twin=None):
+    """The figure at 100, 100 comes again at 500, 300."""
+    twin = figure(0) if twin is None else twin
+    rows = [figure(0), figure(1), figure(2)], [figure(3), figure(4), twin]
+    return grainy(np.vstack([np.hstack(row) for row in rows]))
+
+
+def turned(degrees, scale):
+    matrix = cv2.getRotationMatrix2D((99.5, 99.5), degrees, scale)
+    return cv2.warpAffine(figure(0), matrix, (200, 200), borderMode=cv2.BORDER_REFLECT)
+
+
+def filled(wall, mask, model="swift", **steers):
+    marks = Marks((Mark(Bitmap.from_array(mask)),), **steers)
+    return FillPipeline(Wall.from_array(wall * ~mask[..., None])).run(marks, model).mimetic
+
+
+def share(fill, basis):
+    return sum(area for origin, area in fill.origins.items() if origin.basis == basis) / fill.area
+
+
+def fine_contrast(picture, where):
+    grey = picture.astype(np.float32).mean(axis=2)
+    return np.abs(grey - blur(grey, 2))[where].mean()
+
+
+@pytest.mark.parametrize("model", ["swift", "patch"])
+@pytest.mark.parametrize(
+    "twin",
+    [figure(0), figure(0)[:, ::-1], turned(52, 1), turned(0, 1.1), figure(0) * 0.88],
+    ids=["shifted", "mirrored", "turned", "scaled", "darker"],
+)
+def test_a_repeat_is_found_and_recorded(twin, model):
+    wall = twins(twin)
+    mask = disc(wall.shape, 100, 100, 50)
+    fill = filled(wall, mask, model)
+    assert engine.psnr(fill.like(wall), wall, mask) > 26
+    assert share(fill, "analogy") > 0.8
+    source = fill.origins.most_common(1)[0][0].copied_from
+    assert np.abs(np.mean(source.points, axis=0) - (500, 300)).max() < 12
+
+
+def test_one_loss_in_a_web_of_cracks():
+    wall = twins()
+    loss, (rows, columns) = disc(wall.shape, 100, 100, 50), np.indices(wall.shape[:2])
+    cracks = ((rows + columns // 3) % 47 < 3) | ((columns - rows // 4) % 59 < 3)
+    assert engine.psnr(filled(wall, loss | cracks).like(wall), wall, loss) > 24
+
+
+def test_a_loss_at_the_edge():
+    wall = twins()[:, 70:]
+    mask = disc(wall.shape, 10, 100, 55)
+    assert engine.psnr(filled(wall, mask).like(wall), wall, mask) > 26
+
+
+def test_sixteen_bit_levels_are_copied():
+    wall = twins() * np.uint16(256) + np.random.default_rng(0).integers(0, 256, (400, 600, 3), "u2")
+    mask = disc(wall.shape, 100, 100, 50)
+    restored = engine.restore(wall, mask)
+    assert engine.psnr(restored, wall, mask) > 26
+    assert len(np.unique(restored[mask] % 257)) > 250
+
+
+def test_at_high_resolution_the_repeat_is_found_and_has_its_grain():
+    wall = grainy(cv2.resize(twins(), None, fx=5, fy=5, interpolation=cv2.INTER_CUBIC), seed=1)
+    mask = disc(wall.shape, 500, 500, 250)
+    restored = engine.restore(wall, mask, "patch")
+    assert engine.psnr(restored, wall, mask) > 26
+    assert 0.8 < fine_contrast(restored, mask) / fine_contrast(wall, mask) < 1.2
+
+
+def test_a_moderate_loss_is_rebuilt_only_from_a_close_repeat():
+    wall = twins()[:, :, ::-1][:200, :200]
+    mask = disc((200, 400), 100, 100, 16)
+    assert share(filled(np.hstack([wall, wall]), mask), "analogy") > 0.7
+    assert share(filled(np.hstack([wall, grainy(figure(5))]), mask), "rim") == 1
+
+
+def test_where_nothing_repeats_the_ground_goes_on_with_its_grain():
+    wall = np.full((400, 600, 3), RED, np.uint8)
+    wall[100:300, 165:365] = figure(0)
+    wall, mask = grainy(wall), disc(wall.shape, 30, 200, 130)
+    fill = filled(wall, mask)
+    restored, depth = fill.like(wall), depth_in(mask)
+    assert np.abs(restored[depth > 16] - RED).max() < 30
+    for where in ((depth > 8) & (depth < 24), depth > 60):
+        assert 0.75 < fine_contrast(restored, where) / fine_contrast(wall, where) < 1.2
+    assert share(fill, "conjecture") > 0.5
+
+
+@pytest.mark.parametrize("spoiled", [1, 2, 3])
+def test_unmarked_damage_in_one_repeat_is_not_copied(spoiled):
+    wall = grainy(np.tile(figure(0), (1, 4, 1)))
+    wall[disc(wall.shape, 105 + 200 * spoiled, 95, 22)] = 250
+    mask = disc(wall.shape, 100, 100, 50)
+    assert engine.psnr(engine.restore(wall, mask), wall, mask) > 26
+
+
+def test_the_same_marks_give_the_same_pixels_in_any_order():
+    wall = Wall.from_array(np.hstack([twins(), twins()[::-1, :300]]))
+    strokes = [((100, 100),), ((480, 290), (540, 330)), ((130, 140),), ((700, 50), (420, 390))]
+    steps = [Mark(Stroke(*each)) for each in zip(strokes, (45, 5, 30, 2), strict=True)]
+    pipeline = FillPipeline(wall)
+    for count in range(1, 5):
+        by_strokes = pipeline.run(Marks(tuple(steps[:count])), "swift").mimetic
+    at_once = FillPipeline(wall).run(Marks(tuple(steps[::-1])), "swift").mimetic
+    assert (by_strokes.read(wall.bounds) == at_once.read(wall.bounds)).all()
+    assert by_strokes.origins == at_once.origins
+
+
+def test_each_candidate_can_be_chosen_and_so_can_the_quiet_fill():
+    wall = twins(turned(52, 1.05)[:, ::-1])
+    mask = disc(wall.shape, 100, 100, 50)
+    marks = Marks((Mark(Bitmap.from_array(mask)),))
+    best, second, *_ = FillPipeline(Wall.from_array(wall)).candidates(marks, "swift", (90, 120))
+    fills = [filled(wall, mask, sources=(each,)) for each in (best, second, Quiet((90, 120)))]
+    scores = [engine.psnr(each.like(wall), wall, mask) for each in fills]
+    assert scores[0] > 26 > 20 > max(scores[1:])
+    assert share(fills[2], "analogy") == 0
+
+
+@pytest.mark.parametrize("loss", [None, (100, 100)])
+@pytest.mark.parametrize("allowed", [True, False])
+def test_forbidden_paint_is_not_borrowed(allowed, loss):
+    wall = twins()
+    mask, (left, right) = disc(wall.shape, 100, 100, 50), (0, 390) if allowed else (390, 600)
+    area = Lasso(((left, 0), (right, 0), (right, 400), (left, 400)))
+    samplings = (Sampling(area, allowed, loss),)
+    assert engine.psnr(filled(wall, mask, samplings=samplings).like(wall), wall, mask) < 20
+
+
+def test_an_allowed_area_need_not_hold_the_surroundings_of_the_repeat():
+    wall = twins()
+    mask, area = disc(wall.shape, 100, 100, 50), Stroke(((500, 300),), 64)
+    assert engine.psnr(filled(wall, mask, samplings=(Sampling(area),)).like(wall), wall, mask) > 26
