@@ -23,6 +23,7 @@ from engine.murals.filling.patches import Bytes, Floats
 SAMPLES, ROUNDS = 400, 12
 SETTLED = 0.04  # px; a fit that moves less in a round is done
 STIFFNESS = 0.04  # how strongly a fit is held to where it began
+SHEAR_STIFFNESS = 0.3  # and to keeping its shape
 MOST_STRETCH = 1.25  # beyond it the grain would show
 TOLERATED = 10.0  # levels of error; larger ones are wear or another drawing, and count for less
 OVERSHOOT = 1.3  # noise in the gradients shortens each step
@@ -55,6 +56,7 @@ def _fit(
     """Lucas and Kanade's affine alignment, with robust weights and a free offset in colour."""
     height, width = theirs.shape[:2]
     fit, offset, basis = start.copy(), np.zeros(3), np.ones(3)
+    side = np.sign(start[0, 0] * start[1, 1] - start[0, 1] * start[1, 0])  # -1 if mirrored
     spread = (weights * (points**2).sum(axis=1)).sum() / (weights.sum() + 1e-6) + 1
     for _ in range(ROUNDS):
         curvature, slope, errors, total = np.zeros((6, 6)), np.zeros(6), np.zeros(3), 1e-6
@@ -95,6 +97,15 @@ def _fit(
             pull = STIFFNESS * total * (spread if a % 3 < 2 else 0.5)
             curvature[a, a] += pull
             slope[a] -= pull * (fit[a // 3, a % 3] - start[a // 3, a % 3])
+        for a, b, sign in ((0, 4, -side), (1, 3, side)):  # both are 0 for a turn and a scale
+            pull = SHEAR_STIFFNESS * total * spread
+            shear = fit[a // 3, a % 3] + sign * fit[b // 3, b % 3]
+            slope[a] -= pull * shear
+            slope[b] -= pull * shear * sign
+            curvature[a, a] += pull
+            curvature[b, b] += pull
+            curvature[a, b] += pull * sign
+            curvature[b, a] += pull * sign
         for a in range(6):  # Gauss–Jordan; numba's own solver would bring in SciPy
             for b in range(6):
                 if b != a:
