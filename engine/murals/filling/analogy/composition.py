@@ -23,7 +23,8 @@ from engine.murals.filling.analogy.scanning import Indices
 
 BENT, KEPT = 10, 28  # of the best candidates
 USABLE = 0.4  # the least share of the hole that a candidate must have paint for
-CLOSE = 0.6  # agreement; only so close a repeat fills a moderate loss better than the model
+# By a moderate loss's depth, the agreement at which a repeat fills it better than the model does.
+CLOSE = [5, 12], [0.6, 0.4]
 # What a pixel pays for a candidate:
 UNFIT = 500.0  # if its paint is lost or forbidden
 MISFIT, QUIET_MISFIT = 0.7, 0.07  # for meeting the ring badly; less, far from any evidence
@@ -75,7 +76,8 @@ def from_close_repeats(piece: Piece, offer: Offer) -> Composition | None:
     if not (found := _usable(piece, offer, search.repeats(piece, offer, thorough=False))):
         return None
     evidence = weigh(piece, offer, found)
-    if not (close := np.flatnonzero(evidence.agreement[piece.hole].mean(axis=0) > CLOSE).tolist()):
+    agreements = evidence.agreement[piece.hole].mean(axis=0)
+    if not (close := np.flatnonzero(agreements > np.interp(piece.radius, *CLOSE)).tolist()):
         return None
     found, evidence = [found[k] for k in close], evidence.only(close)
     evidence = evidence._replace(trust=1 - evidence.unfit)

@@ -17,7 +17,7 @@ from engine.imaging.regions import region_at
 
 CELL = 4  # px; wide losses are found on a grid of these
 LOST = 0.85  # of a cell; islands of paint smaller than the rest do not divide a loss
-WIDE, MODERATE = 26, 10  # px of depth; a loss between the two is rebuilt only from a close repeat
+WIDE, MODERATE = 34, 10  # px of depth; a loss between the two is rebuilt only from a close repeat
 ORDINARY = 1600  # px; on a longer wall, a loss must be deeper in proportion to count as moderate
 NARROWEST_NECK = 2  # cells of depth; what is narrower is a crack
 WORKING_DEPTH = 12  # a loss is planned on a wall reduced until it is about this deep
@@ -142,6 +142,9 @@ def _wide_losses(fill: Fill, frame: Rect, least: float) -> Iterator[Loss]:
             core = np.zeros(around.shape, np.bool_)
             core[box.within(around)] = part & (depth[box.within(whole)] >= neck)
             cells = (depth_in(~core) <= fringe) & (cover[around.within(whole)] > 0)
+            # Here the picture's edge counts as a rim, or half of a loss would pass for a whole.
+            width = depth_in(np.pad(cells & (cover[around.within(whole)] > 255 * LOST), 1)).max()
+            is_moderate = bool(width * CELL < max(WIDE, least))
             cover[around.within(whole)][cells] = 0
             factor = min(
                 _power_of_two(deepest * CELL / WORKING_DEPTH),
@@ -153,7 +156,7 @@ def _wide_losses(fill: Fill, frame: Rect, least: float) -> Iterator[Loss]:
                     CELL,
                     own,
                     max(factor, 2),
-                    deepest * CELL < max(WIDE, least),
+                    is_moderate,
                     (round_, *parity),
                 )
 
