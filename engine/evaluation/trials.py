@@ -1,10 +1,10 @@
 """Blind trials: an estimate of a fill's quality where the lost paint is unknown.
 
 Intact paint near the losses is hidden under the losses' own shapes, restored, and scored.
+Each filled pixel is as likely as any other to set a trial, so wide losses count by their area.
 """
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from engine.evaluation.scores import Scores, true_scores
+from engine.evaluation.wide_trials import WideTrials
 from engine.imaging.fill import Fill
 from engine.imaging.marks import DAMAGE, LOCKED, Mark, Marks
 from engine.imaging.outlines import Bitmap
@@ -21,12 +22,13 @@ from engine.imaging.wall import Wall
 from engine.murals.filling.painters import painter_for
 from engine.murals.filling.restorer import Restorer
 
-CONJECTURE_WIDTH = 128  # px; a fill in a wider loss gets no score
+CONJECTURE_WIDTH = 128  # px; the user is told how much of the fill lies in wider losses
 BASELINE = "telea"
 PLACEMENTS = 5
 SAMPLE_SIDE = 192
 FARTHEST_SHIFT = 160
 CONTEXT = 64
+WIDE_BUDGET = 600_000  # px; once so many are hidden under wide shapes, the trials end
 
 
 class Trial(NamedTuple):
@@ -37,6 +39,7 @@ class Trial(NamedTuple):
     refilled: Pixels
     scores: Scores
     telea: Scores
+    wide: bool = False  # whether the shape is a wide loss's, refilled from the whole wall
 
     def pictures(self) -> tuple[Pixels, Pixels, Pixels]:
         """The true paint, the shapes that hid it, and the refill."""
@@ -58,7 +61,7 @@ def conjecture(marks: Marks, bounds: Rect, rect: Rect) -> Mask:
 
 
 def conjecture_share(fill: Fill, marks: Marks) -> float:
-    """The share of the fill that lies in losses too wide to be scored."""
+    """The share of the fill that lies in losses wider than CONJECTURE_WIDTH."""
     wide = sum(
         np.count_nonzero(conjecture(marks, fill.wall.bounds, tile) & filled.mask)
         for tile, filled in fill.tiles.items()
@@ -67,28 +70,38 @@ def conjecture_share(fill: Fill, marks: Marks) -> float:
 
 
 def blind_trials(fill: Fill, marks: Marks, model: str | Path) -> list[Trial]:
-    """Fewer than PLACEMENTS if little intact paint lies near, and none if all is conjecture."""
-    rng = np.random.default_rng(0)
-    placements = (
-        placed for sample in _samples(rng, fill) if (placed := _place(rng, fill, marks, sample))
-    )
-    return [_run(fill.wall, marks, model, *placed) for placed in islice(placements, PLACEMENTS)]
+    """Fewer than PLACEMENTS if little intact paint lies near, or if the losses are very large."""
+    rng, wide, hidden = np.random.default_rng(0), WideTrials(fill, marks), 0
+    trials: list[Trial] = []
+    for pixel in _filled_pixels(rng, fill):
+        if not wide.losses.read(pixel).any():
+            if placed := _place(rng, fill, marks, pixel, wide.losses):
+                trials.append(_run(fill.wall, marks, model, *placed))
+        elif placed := wide.place(rng, pixel):
+            trials.append(_run_wide(wide, model, *placed))
+            hidden += int(placed[1].sum())
+        if len(trials) == PLACEMENTS or hidden > WIDE_BUDGET:
+            break
+    return trials
 
 
-def _samples(rng: Generator, fill: Fill) -> Iterator[Rect]:
-    """Squares round filled pixels that are drawn at random."""
+def _filled_pixels(rng: Generator, fill: Fill) -> Iterator[Rect]:
+    """Drawn at random."""
     tiles = list(fill.tiles)
     shares = [fill.tiles[tile].area / fill.area for tile in tiles]
     for index in rng.choice(len(tiles), 4 * PLACEMENTS, p=shares):
         tile = tiles[index]
         y, x = rng.choice(np.argwhere(fill.tiles[tile].mask)).tolist()
-        yield Rect(x, y, x, y).moved(tile.left, tile.top).grown(SAMPLE_SIDE // 2) & fill.wall.bounds
+        yield Rect(x, y, x + 1, y + 1).moved(tile.left, tile.top)
 
 
-def _place(rng: Generator, fill: Fill, marks: Marks, sample: Rect) -> tuple[Rect, Mask] | None:
-    """The sample's shapes, moved to where they cover most intact paint and cut to that paint."""
+def _place(
+    rng: Generator, fill: Fill, marks: Marks, pixel: Rect, wide: Bitmap
+) -> tuple[Rect, Mask] | None:
+    """The narrow shapes round `pixel`, moved to cover most intact paint and cut to that paint."""
     wall = fill.wall
-    shape = fill.mask(sample) & ~conjecture(marks, wall.bounds, sample)
+    sample = pixel.grown(SAMPLE_SIDE // 2) & wall.bounds
+    shape = fill.mask(sample) & ~wide.read(sample)
     frame = sample.grown(FARTHEST_SHIFT) & wall.bounds
     marked = marks.damage(frame) | wall.transparent(wall.read(frame))
     intact = ~dilate(marked, 2)
@@ -115,3 +128,11 @@ def _run(wall: Wall, marks: Marks, model: str | Path, place: Rect, shape: Mask) 
     shown = place.moved(-frame.left, -frame.top)
     before, after = (wall.colour.to_srgb(picture.read(shown)) for picture in (part, ours))
     return Trial(before, shape, after, true_scores(ours, part), true_scores(telea, part))
+
+
+def _run_wide(wide: WideTrials, model: str | Path, place: Rect, shape: Mask) -> Trial:
+    ours, telea = (wide.refill(each, place, shape) for each in (model, BASELINE))
+    wall = ours.wall
+    before, after = (wall.colour.to_srgb(picture.read(place)) for picture in (wall, ours))
+    scores = true_scores(ours, wall), true_scores(telea, wall)
+    return Trial(before, ours.mask(place), after, *scores, wide=True)
