@@ -6,6 +6,7 @@ from itertools import product
 from math import ceil
 from pkgutil import resolve_name
 
+import cv2
 import numpy as np
 import torch
 
@@ -18,17 +19,27 @@ from engine.networks.tensors import as_array
 # From 8-bit sRGB and a hole, to the picture with the hole filled: float32, from 0 to 255.
 Inpaint = Callable[[Pixels, Mask], Pixels]
 FLIPS = [[], [2], [3], [2, 3]]
+NEIGHBOURS = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.float32) / 4
+RELAXATIONS = 12
 
 
 def inpainter_for(model: Model, network: LoadedNetwork | None) -> Inpaint:
     """A function that takes a window of any size."""
-    inpaint: Inpaint = interpolate
+    inpaint: Inpaint = _relaxed
     if network:
         inpaint = partial(_by_network, network, model.flips)
     elif model.loader:
         inpaint = resolve_name(model.loader)
     side, overlap = model.size.side, model.size.context
     return partial(_in_squares, inpaint, side, overlap) if side else inpaint
+
+
+def _relaxed(srgb: Pixels, hole: Mask) -> Pixels:
+    """A smooth interpolation, eased toward Laplace's equation so that it meets the rim."""
+    picture = interpolate(srgb, hole)
+    for _ in range(RELAXATIONS):
+        cv2.copyTo(cv2.filter2D(picture, -1, NEIGHBOURS), hole.view(np.uint8), picture)
+    return picture
 
 
 def _by_network(network: LoadedNetwork, flips: bool, srgb: Pixels, hole: Mask) -> Pixels:

@@ -14,6 +14,7 @@ from engine.imaging.raster import blanked, dilate, rounded, shrink
 from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
 from engine.imaging.steering import forbidden
 from engine.imaging.wall import Wall
+from engine.murals.filling import specks
 from engine.murals.filling.painters import Painter
 from engine.murals.filling.staleness import MarkedWork
 from engine.networks.swift import Scout
@@ -55,7 +56,8 @@ class Survey:
 
     def reach(self, level: int, rect: Rect) -> Rect:
         """The part of the wall whose marks can affect a reading of `rect`."""
-        seen = rect.grown(Scout.sight + MARGIN + 1) & rect.snapped(BLOCK).grown(APRON)
+        sight = max(Scout.sight + specks.RIM, specks.SPECK + specks.CROWD) + MARGIN + 1
+        seen = rect.grown(sight) & rect.snapped(BLOCK).grown(APRON)
         return seen.enlarged(2**level)
 
     def read(self, level: int, rect: Rect) -> SurveyedArea:
@@ -83,12 +85,13 @@ class Survey:
         # A reduced pixel beside a loss is part rim, so it goes with the loss.
         mask = dilate(intact < 0.25, 1) if level else bare
         chances = self.painter.scout(srgb, mask)
+        missed = chances > LIKELY if level else specks.credible(chances > LIKELY, mask)
         doubted = dilate(mask | (chances > DOUBTFUL), MARGIN)
         layers = (
             own,
             srgb,
             bare,
-            mask | (chances > LIKELY),
+            mask | missed,
             doubted | forbidden(self.work.marks.wall_samplings, frame, 2**level),
         )
         return Block(

@@ -6,6 +6,7 @@ import numpy as np
 from engine.imaging.raster import Places, blur
 from engine.imaging.rects import Pixels
 from engine.murals.filling.patches import Floats
+from engine.murals.filling.specks import crowding, ramp
 from engine.networks.compute import Compute
 from engine.networks.loading import LoadedNetwork, network_for
 from engine.networks.models import Task, Texture
@@ -13,6 +14,9 @@ from engine.networks.tensors import as_array
 
 GRAIN, FORMS = 1.0, 4.0  # px; the blurs that part the three bands: grain, forms and tone
 MOST_TONE = 0.8  # the rest keeps the fill true to the light on the wall
+THIN, THICK = 2, 5  # px of depth, between which the rule takes up the borrowed paint
+SHALLOW, DEEP = 6, 10  # px of depth, between which a crowd of specks ceases to matter
+CROWDED = 0.7  # how much less is borrowed in a crowd of specks
 
 
 class TextureStage:
@@ -25,9 +29,16 @@ class TextureStage:
     def blend(self, structure: Pixels, borrowed: Pixels, depth: Floats, level: int) -> Pixels:
         """`structure` with `borrowed` paint laid over its hole. Both are float32 sRGB."""
         # The rule takes more of the borrowed paint, which gives a finer level more to match.
-        if level or not self._blender:
+        if level:
             return _by_rule(self._rule, structure, borrowed, depth)
-        return _by_network(self._blender, structure, borrowed, depth)
+        deepest = cv2.dilate(depth, np.ones((2 * THICK + 1,) * 2, np.uint8))
+        share = 1 - CROWDED * crowding(depth > 0) * (1 - ramp(deepest, SHALLOW, DEEP))
+        if self._blender:
+            blended = _by_network(self._blender, structure, borrowed, depth)
+        else:
+            blended = _by_rule(self._rule, structure, borrowed, depth)
+            share *= ramp(deepest, THIN, THICK)
+        return np.asarray(structure + share[..., None] * (blended - structure))
 
 
 def _by_rule(rule: Texture, structure: Pixels, borrowed: Pixels, depth: Floats) -> Pixels:

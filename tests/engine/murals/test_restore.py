@@ -14,6 +14,7 @@ from engine.murals.api import warm_up
 from engine.murals.filling import patches
 from engine.murals.filling.painters import painter_for
 from engine.murals.filling.restorer import Restorer
+from engine.murals.filling.specks import credible
 from engine.murals.finishing.finish_names import FINISHES
 
 MODELS = ["swift", "swift-best", "dunhuang", "patch", "telea"]
@@ -69,6 +70,23 @@ def test_on_dense_specks_swift_beats_telea_and_keeps_the_tone(picture, size, cov
     swift, telea = (engine.restore(picture, mask, model) for model in ("swift", "telea"))
     assert psnr(swift, picture, mask) > psnr(telea, picture, mask)
     assert abs(swift[mask].mean() - picture[mask].mean()) < 3
+
+
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_on_scattered_specks_patch_beats_telea(picture, size):
+    specks = np.random.default_rng(0).random((120 // size, 160 // size)) < 0.1
+    mask = specks.repeat(size, axis=0).repeat(size, axis=1)
+    patch, telea = (engine.restore(picture, mask, model) for model in ("patch", "telea"))
+    assert psnr(patch, picture, mask) > psnr(telea, picture, mask)
+
+
+def test_the_scout_is_heeded_by_a_crack_and_on_a_rim_but_not_among_specks():
+    marked, flagged = np.zeros((2, 60, 300), bool)
+    marked[5:55, 30] = marked[27:33, 127:133] = marked[::4, 200::4] = True
+    flagged[28:32, 31:35] = flagged[26:34, 126:134] = flagged[28:32, 248:252] = True
+    heeded = credible(flagged, marked)
+    assert (heeded[:, :200] == flagged[:, :200]).all()
+    assert not heeded[:, 200:].any()
 
 
 @pytest.mark.parametrize("colour", [(0, 0, 0), (255, 255, 255), (128, 128, 128), (170, 70, 40)])
