@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 import engine
 from benchmarks.cases import cases
+from benchmarks.quality import detail
 from engine.datasets.shapes import noise
 from engine.evaluation.lpips import Lpips
 from engine.evaluation.metrics import ciede2000, psnr
@@ -96,19 +97,23 @@ def guide_lines(validation: Path) -> None:
         lines = (guides_for(rng, intact, plain, labels == label) for label in range(1, count))
         guides = [guide for loss in lines for guide in islice(loss, LINES_A_LOSS)]
         fills = plain, engine.restore(damaged, mask, guides=guides)
+        bounds = Rect(0, 0, *mask.shape[::-1])
+        under = mask & np.any([Stroke(g.points, g.radius).read(bounds) for g in guides], axis=0)
         rows.append(
             [
                 count - 1,
                 len(guides),
+                detail(fills[1], intact, under),
                 *(lpips(f, intact) for f in fills),
                 *(psnr(f, intact, mask) for f in fills),
             ]
         )
-    losses, drawn, plain_lpips, guided_lpips, *decibels = np.mean(rows, axis=0)
+    losses, drawn, line_detail, plain_lpips, guided_lpips, *decibels = np.mean(rows, axis=0)
     print(
         f"{drawn / losses:.1f} lines a loss. Hole PSNR {decibels[0]:.2f} to {decibels[1]:.2f} dB."
     )
     print(f"LPIPS {plain_lpips:.4f} to {guided_lpips:.4f} ({guided_lpips / plain_lpips - 1:+.1%}).")
+    print(f"Detail under the lines is {line_detail:.2f}.")
 
 
 def veiled(rng: Generator, intact: Pixels, area: Mask, kind: str, soft: bool) -> Pixels:

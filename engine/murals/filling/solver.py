@@ -16,7 +16,7 @@ from engine.imaging.colour import SRGB
 from engine.imaging.raster import Places, blanked, depth_in, dilate, nearest_unset
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.murals.filling.feathering import OVERLAP, Feathered
-from engine.murals.filling.guides import guided
+from engine.murals.filling.guides import GuidePainter, LinePaint
 from engine.murals.filling.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
 from engine.murals.filling.patches import SIDE, STEP, Floats, Offsets
 from engine.murals.filling.survey import Survey, SurveyedArea
@@ -53,6 +53,7 @@ class Layers(NamedTuple):
     depth: Floats
     offsets: Offsets
     reach: Rect
+    lines: list[LinePaint]
     matched: MatchedPaint | None = None
 
 
@@ -60,12 +61,12 @@ class Solver:
     """Fills windows of a survey, and keeps the coarser levels that they share."""
 
     def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+        self.survey, self._guides = survey, GuidePainter(survey)
         self._coarse: Cache[tuple[int, Rect], Solution] = survey.work.cache(COARSE_MEGABYTES)
 
     def fill(self, frame: Rect, damage: Mask) -> tuple[Pixels, Rect]:
         """The file's own values for `damage`, which covers `frame`, and the solution's reach."""
-        solution, matched = self._solve(0, Rect.of_marked(damage, frame))
+        solution, layers = self._solve(0, Rect.of_marked(damage, frame))
         colour, mask = self.survey.wall.colour, np.zeros(solution.window.shape, np.bool_)
         paste(damage, frame, mask, solution.window)
         chosen = Places(mask)
@@ -77,16 +78,22 @@ class Solver:
         view = self.survey.read(0, solution.window)
         nearest = nearest_unset(_hole(view), chosen)
         own, carrier = nearest.get(view.own), nearest.get(view.srgb)
-        if matched:
+        if matched := layers.matched:
             own = matched.matches.vote(matched.sources.own, chosen, own)
             carrier = matched.matches.vote(matched.sources.srgb, chosen, carrier)
+        for line in layers.lines:
+            own = line.over(own, line.own, mask)
+            carrier = line.over(carrier, line.srgb, mask)
         return colour.shifted(own, carrier, srgb), solution.reach
 
-    def _solve(self, level: int, core: Rect) -> tuple[Solution, MatchedPaint | None]:
-        window, picture, borrowed, depth, offsets, reach, matched = self.layers(level, core)
+    def _solve(self, level: int, core: Rect) -> tuple[Solution, Layers]:
+        layers = self.layers(level, core)
+        window, picture, borrowed, depth, offsets, reach, lines, matched = layers
         if matched and (texture := self.survey.painter.texture):
             picture = texture.blend(picture, borrowed, depth, level)
-        return Solution(window, picture, offsets, reach), matched
+            for line in lines:
+                line.draw(picture)
+        return Solution(window, picture, offsets, reach), layers
 
     def layers(self, level: int, core: Rect) -> Layers:
         """The structure and the borrowed paint for a window round `core`, not yet blended."""
@@ -111,9 +118,10 @@ class Solver:
                 coarse.picture - picture
             )
             offsets, reach = coarse.offsets, Rect.around([reach, coarse.reach])
-        picture, depth, drawn = guided(picture, depth, survey.work.marks.guides, window, level)
+        picture, depth, drawn, lines, reaches = self._guides.draw(picture, depth, window, level)
+        reach = Rect.around([reach, *reaches])
         if painter.texture is None or not hole.any():
-            return Layers(window, picture, picture, depth, offsets, reach)
+            return Layers(window, picture, picture, depth, offsets, reach, lines)
         frame = _source_frame(window, offsets, depth) & bounds
         sources = survey.read(level, frame)
         matches = match(
@@ -128,9 +136,8 @@ class Solver:
         borrowed, covered = picture.copy(), Places(dilate(depth > 0, 2))
         covered.put(borrowed, matches.vote(sources.srgb, covered, covered.get(picture)))
         reach = Rect.around([reach, survey.reach(level, frame)])
-        return Layers(
-            window, picture, borrowed, depth, matches.offsets, reach, MatchedPaint(sources, matches)
-        )
+        matched = MatchedPaint(sources, matches)
+        return Layers(window, picture, borrowed, depth, matches.offsets, reach, lines, matched)
 
     def _from_above(self, level: int, window: Rect) -> Solution:
         """The next level's fill and matches, enlarged to cover `window`."""
