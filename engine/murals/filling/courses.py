@@ -30,7 +30,8 @@ class Course(NamedTuple):
             return Course(points, np.ones_like(points))
         pad = int(2.5 * smoothing) + 1
         kernel = cv2.getGaussianKernel(2 * pad + 1, smoothing)[:, 0]
-        points = np.convolve(np.pad(points, pad, "reflect", reflect_type="odd"), kernel, "valid")
+        padded = np.pad(points, pad, "reflect", reflect_type="odd")
+        points = np.convolve(padded, kernel, "valid").astype(np.complex128)
         return Course(points, np.exp(1j * np.angle(np.gradient(points))))
 
     def extended(self, length: int) -> "Course":

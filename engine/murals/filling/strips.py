@@ -94,7 +94,7 @@ class LineFinder:
         is_short = len(grain) < strip_length(self._radius) / 2
         if is_short or _distance(core[:, :3], self._colour).mean() > LIKE_NEARBY:
             return None
-        return Strip(profile + self._wanted() - core.mean(axis=0), grain)
+        return Strip(profile + self._wanted() - np.median(core, axis=0), grain)
 
     def plain(self) -> Strip:
         """The wanted colour, with the grain of even paint; with none, if no paint is usable."""
