@@ -28,7 +28,7 @@ PLACEMENTS = 5
 SAMPLE_SIDE = 192
 FARTHEST_SHIFT = 160
 CONTEXT = 64
-WIDE_BUDGET = 600_000  # px; once so many are hidden under wide shapes, the trials end
+WIDE_BUDGET = 300_000  # px; once so many are hidden under wide shapes, the trials end
 
 
 class Trial(NamedTuple):
