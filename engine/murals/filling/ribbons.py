@@ -39,7 +39,13 @@ class Ribbon(NamedTuple):
         shifts = np.interp(rows, np.arange(len(self.shifts)), self.shifts)
         columns = places.imag - shifts + self.paint.shape[1] // 2
         paint = blur(self.paint, min(scale / 3, WIDEST)) if scale > 1 else self.paint
-        return sampled(paint, columns + 1j * rows, cv2.INTER_CUBIC)
+        places, square = columns + 1j * rows, np.ones((3, 3), np.uint8)
+        # Cubic sampling keeps the grain crisp; the limits stop it from ringing at an edge.
+        low, high = (
+            sampled(extreme(paint, square), places, cv2.INTER_NEAREST)
+            for extreme in (cv2.erode, cv2.dilate)
+        )
+        return np.asarray(sampled(paint, places, cv2.INTER_CUBIC).clip(low, high))
 
 
 class Anchor(NamedTuple):
