@@ -67,8 +67,8 @@ class LineFinder:
     def near(self, point: complex, heading: complex) -> tuple[Strip, float] | None:
         """The line that leads on from near `point`, and how far to the side of it that lies."""
         slack = self._radius / 2 + 3
-        offsets, turns = np.meshgrid(np.linspace(-slack, slack, 15), np.linspace(-1, 1, 13))
-        offsets, turns = offsets.ravel(), turns.ravel()
+        grids = np.meshgrid(np.linspace(-slack, slack, 15), np.linspace(-1, 1, 13))
+        offsets, turns = (grid.ravel() for grid in grids)
         headings = heading * np.exp(1j * WIDEST_TURN * turns)
         starts = point - self._corner + 1j * heading * offsets + 3 * headings
         probes = self._probe(starts, headings)
@@ -136,7 +136,7 @@ class LineFinder:
         return (
             profiles,
             unevenness,
-            usable.mean(axis=(1, 2, 3)) * usable.any(axis=1).all(axis=(1, 2)),
+            usable.mean(axis=(1, 2, 3)) * np.all(usable.any(axis=1), axis=(1, 2)),
         )
 
     def _probe(self, starts: Vectors, headings: Vectors) -> Probes:
