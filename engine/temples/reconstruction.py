@@ -94,7 +94,7 @@ def reconstruction_of(
     square, place = squared(srgb_overview(ruin, OVERVIEW), generator_of(model, compute).side)
     layer = elsewhere(square, str(model)) if elsewhere else infer(square, str(model), compute)
     layer[~_convincing(_sigmoid(layer[..., 3])), 3] = -SUREST
-    return Reconstruction(layer[place.within(Rect(0, 0, 0, 0))].copy(), method_of(model))
+    return Reconstruction(layer[place.within(Rect(0, 0, 0, 0))].copy(), method_of(model, compute))
 
 
 def _painted(wall: Wall, pixels: Pixels, paint: Pixels, opacity: Pixels) -> Pixels:
