@@ -1,7 +1,7 @@
 """Restoring an array or a file in one call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -147,8 +147,8 @@ def restore_file(
     return result.path, restoration.write(Path(picture), Path(mask), result, progress)
 
 
-def warm_up() -> None:
+def warm_up(compute: Compute = DEFAULT_COMPUTE) -> None:
     """Load the default model and compile the patch search, so that the first fill does not wait."""
     mask = np.zeros((96, 96), np.bool_)
     mask[40:50, 40:50] = True
-    restore(np.zeros((96, 96, 3), np.uint16), mask)
+    restore(np.zeros((96, 96, 3), np.uint16), mask, **asdict(compute))

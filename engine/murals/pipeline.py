@@ -24,7 +24,7 @@ from engine.murals.finishing.finishes import Finisher, finishes_in
 from engine.murals.finishing.recolouring import Recolourer
 from engine.networks.catalogue import method_of
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
-from engine.progress import Progress, part_of, unwatched
+from engine.progress import CORES, Progress, part_of, unwatched
 
 MODEL_SHARE = 0.7  # of the progress bar, when a finish follows
 
@@ -43,7 +43,8 @@ class FillPipeline:
         self.wall, self._compute = wall, compute
         self._restorers: Cache[Hashable, Restorer] = Cache(items=2)
         self._credited: Cache[Hashable, FilledTile] = Cache(megabytes=16)
-        self._accepted, self._finisher, self._recolourer = AcceptedFills(), Finisher(), Recolourer()
+        self._accepted, self._recolourer = AcceptedFills(), Recolourer()
+        self._finisher = Finisher(compute.workers or CORES)
         self._turn = threading.Lock()
 
     def run(

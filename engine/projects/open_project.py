@@ -17,7 +17,8 @@ from engine.imaging.rects import Pixels
 from engine.murals.cache_keys import inputs_within
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.pipeline import FillPipeline, Fills
-from engine.networks.catalogue import studio_models
+from engine.networks.catalogue import fetch, studio_models
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.progress import Progress, unwatched
 from engine.projects import rules
 from engine.projects.command import Command
@@ -44,15 +45,21 @@ class ModelRun(NamedTuple):
 
 
 class OpenProject:
-    """A project, with all that is computed from it and worth keeping while it is open."""
+    """A project, with all that is computed from it and worth keeping while it is open.
 
-    def __init__(self, project: Project) -> None:
+    If it `may_download`, a model that is not here yet is fetched when a fill first needs it.
+    """
+
+    def __init__(
+        self, project: Project, compute: Compute = DEFAULT_COMPUTE, may_download: bool = False
+    ) -> None:
+        self._compute, self._may_download = compute, may_download
         self.project, self.bounds = project, project.wall.bounds
         self.original = Fill(project.wall, {})
         self.shown = Shown(Version(), self.original, self.original)
         self.pyramid, self.damage_map = Pyramid(self.bounds), DamageMap(self.bounds)
-        self.damage_likelihood = DamageLikelihood(project.wall)
-        self._pipeline = FillPipeline(project.wall)
+        self.damage_likelihood = DamageLikelihood(project.wall, compute=compute)
+        self._pipeline = FillPipeline(project.wall, compute)
         self._fills: Cache[Hashable, Fills] = Cache(megabytes=64)
         self._assessments: Cache[Hashable, Assessment] = Cache(megabytes=16)
         self._editing = threading.RLock()
@@ -92,7 +99,7 @@ class OpenProject:
     def fill(self, version: Version, progress: Progress = unwatched) -> Fills:
         """The version's restoration, before and after its finishes."""
         settings = version.settings
-        choices = installed(settings.model), settings.finish, settings.pixels_per_cm
+        choices = self._fetched(settings.model, progress), settings.finish, settings.pixels_per_cm
         run = partial(self._pipeline.run, version.marks, *choices, progress)
         return self._fills.get(version.fill_key, run)
 
@@ -108,16 +115,19 @@ class OpenProject:
 
     def run_model(self, version: Version, model: str, progress: Progress) -> ModelRun:
         """The same marks through another model, with nothing cached, so that it can be timed."""
-        pipeline = FillPipeline(self.project.wall)
-        pipeline.load(installed(model))
+        pipeline = FillPipeline(self.project.wall, self._compute)
+        pipeline.load(self._fetched(model, progress))
         started = time.perf_counter()
         fill = pipeline.model_fill(version.marks, model, progress)
         seconds, reference = time.perf_counter() - started, self.project.companion("reference")
         return ModelRun(fill, seconds, assess(fill, version.marks, model, reference))
 
+    def check_model(self, model: str) -> None:
+        """Refuse any but the studio's models. A project from elsewhere must not name a file."""
+        if model not in studio_models(self._may_download):
+            raise InputError(f"There is no model named {model} here; choose another.")
 
-def installed(model: str) -> str:
-    """`model`, if it is one of the studio's. A project from elsewhere must not name a file."""
-    if model not in studio_models():
-        raise InputError(f"There is no model named {model} here; choose another.")
-    return model
+    def _fetched(self, model: str, progress: Progress) -> str:
+        self.check_model(model)
+        fetch(model, progress)
+        return model

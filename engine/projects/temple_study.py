@@ -23,6 +23,7 @@ from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import variant
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.projects.edits import Brush, Record
 from engine.projects.history import History
 from engine.projects.versions import Version
@@ -68,7 +69,14 @@ class StudyResult(NamedTuple):
 class TempleStudy:
     """One ruin through each generator. A `blind` study shuffles them, and calls them by letters."""
 
-    def __init__(self, subject: Subject, framing: Framing, blind: bool = False) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        framing: Framing,
+        blind: bool = False,
+        compute: Compute = DEFAULT_COMPUTE,
+    ) -> None:
+        self._compute = compute
         self.subject, self.blind, bounds = subject, blind, subject.ruin.bounds
         self.frame = (framing.crop or bounds) & bounds
         if framing.crop and min(self.frame.shape) < SMALLEST_CROP:
@@ -109,7 +117,9 @@ class TempleStudy:
 
     def _result(self, activation: str) -> StudyResult:
         ruin, complete, started = self.subject.ruin, self.subject.complete, time.perf_counter()
-        reconstruction = reconstruction_of(self._seen, variant("temples", activation))
+        reconstruction = reconstruction_of(
+            self._seen, variant("temples", activation), compute=self._compute
+        )
         fill = reconstruction.over(ruin, self.frame, self.kept.marks)
         seconds, scores = time.perf_counter() - started, {}
         if complete:

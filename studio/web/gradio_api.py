@@ -21,6 +21,7 @@ from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.pipeline import FillPipeline
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import DEFAULT_MODEL, studio_models, variant
+from engine.networks.compute import Compute
 from engine.temples.reconstruction import Infer, reconstruction_of
 
 
@@ -60,7 +61,7 @@ def _report(lost: list[str]) -> None:
         gr.Warning(f"It could not keep {', '.join(lost)}.")
 
 
-def endpoints(infer: Infer, limits: Limits) -> None:
+def endpoints(infer: Infer, limits: Limits, compute: Compute) -> None:
     """Add the endpoints to the page that is being built. They read files within `limits`."""
 
     def restore(picture: str, mask: str, model: str, finish: Finish, invert_mask: bool) -> str:
@@ -70,7 +71,7 @@ def endpoints(infer: Infer, limits: Limits) -> None:
                 raise InputError(f"{Path(mask).name} cannot be both the picture and its mask.")
             wall = Wall.open(Path(picture), limits=limits)
             damage = Mark(read_mask(Path(mask), wall.bounds, invert_mask, limits=limits))
-            fills = FillPipeline(wall).run(Marks((damage,)), model, finish)
+            fills = FillPipeline(wall, compute).run(Marks((damage,)), model, finish)
             output = _result(folder, picture, "restored")
             _report(write_restored(fills.finished, output))
             return str(output)
@@ -80,7 +81,8 @@ def endpoints(infer: Infer, limits: Limits) -> None:
         with _answering(picture) as folder:
             output = folder / f"{Path(picture).stem}-proposed.png"
             wall = Wall.open(Path(picture), limits=limits)
-            write_mask(DamageLikelihood(wall).proposal(sensitivity).read, wall.bounds, output)
+            proposal = DamageLikelihood(wall, compute=compute).proposal(sensitivity)
+            write_mask(proposal.read, wall.bounds, output)
             return str(output)
 
     def reconstruct(picture: str, activation: str) -> str:
@@ -88,7 +90,9 @@ def endpoints(infer: Infer, limits: Limits) -> None:
         with _answering(picture) as folder:
             ruin = Wall.open(Path(picture), limits=limits)
             output = _result(folder, picture, "reconstructed")
-            fill = reconstruction_of(ruin, variant("temples", activation), infer).over(ruin)
+            fill = reconstruction_of(ruin, variant("temples", activation), infer, compute).over(
+                ruin
+            )
             _report(write_restored(fill, output))
             return str(output)
 

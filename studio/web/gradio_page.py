@@ -7,8 +7,9 @@ import threading
 from pathlib import Path
 
 if os.environ.get("SPACES_ZERO_GPU"):  # first, because it must come before torch
-    from studio.web.hosting.zero_gpu import infer
+    from studio.web.hosting.zero_gpu import COMPUTE, infer
 else:
+    from engine.networks.compute import DEFAULT_COMPUTE as COMPUTE
     from engine.temples.reconstruction import infer
 
 import gradio as gr
@@ -58,18 +59,18 @@ def launch(
     storage = Storage(home() / "visitors", Path(get_upload_folder())) if host else None
     offered = pictures_in(examples) if examples else []
     limits = HOSTED if storage else LOCAL
-    studio = Studio(home(), offered, storage, limits)
+    studio = Studio(home(), offered, storage, limits, COMPUTE)
     if storage:
         shutil.rmtree(scratch := home() / ".scratch", ignore_errors=True)  # what a crash has left
         scratch.mkdir(parents=True)
         tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
         threading.Thread(target=storage.keep_sweeping, args=[studio.forget], daemon=True).start()
-    warm_up()
+    warm_up(COMPUTE)
     with gr.Blocks(
         title="Intonaco", fill_width=True, analytics_enabled=False, delete_cache=(900, 900)
     ) as page:
         canvas()
-        endpoints(infer, limits)
+        endpoints(infer, limits, COMPUTE)
     password = os.environ.get("INTONACO_PASSWORD")
     guards = [Middleware(Password, password)] if password else []
     gate = Middleware(Gate, PREFIX, limits, storage)

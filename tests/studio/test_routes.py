@@ -6,6 +6,7 @@ import pyvips
 from PIL import Image
 
 from engine.projects.edits import FIRST_CLASS
+from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
 from studio.web.sessions.murals import CancelledError, MuralSession
 
@@ -48,7 +49,7 @@ def test_simulated_damage_gets_true_scores(client, picture):
 
 def test_cancelling_stops_only_the_work_under_way(tmp_path, picture):
     Image.fromarray(picture).save(tmp_path / "wall.png")
-    session = MuralSession(Project.create(tmp_path / "project", tmp_path / "wall.png"))
+    session = MuralSession(OpenProject(Project.create(tmp_path / "project", tmp_path / "wall.png")))
     with pytest.raises(CancelledError), session.working() as progress:
         session.cancel()
         progress(0.5)

@@ -16,7 +16,7 @@ from engine.murals.cache_keys import inputs_within
 from engine.murals.finishing.finish_names import FINISHES, Finish, finish_layer
 from engine.murals.finishing.tones import Tones, labels_of
 from engine.murals.finishing.tratteggio import hatch, spacing_for
-from engine.progress import CORES, Progress, in_parallel
+from engine.progress import Progress, in_parallel
 
 UNDERTONE_BLUR = 8  # px
 
@@ -49,8 +49,8 @@ def finishes_in(marks: Marks, default: Finish) -> tuple[Finish, ...]:
 class Finisher:
     """Finishes a tile again only when it or its neighbours have changed."""
 
-    def __init__(self) -> None:
-        self._store, self._tones = ScratchStore(), Tones()
+    def __init__(self, workers: int) -> None:
+        self._workers, self._store, self._tones = workers, ScratchStore(), Tones()
         self._tiles: Cache[Hashable, FilledTile] = Cache(megabytes=32)
 
     def finish(
@@ -74,7 +74,8 @@ class Finisher:
             make = partial(self._finished, fill, marks, default, spacing, tone, tile, frame)
             return self._tiles.get(key, make)
 
-        return Fill(fill.wall, dict(in_parallel(finished, list(fill.tiles), progress, CORES)))
+        tiles = in_parallel(finished, list(fill.tiles), progress, self._workers)
+        return Fill(fill.wall, dict(tiles))
 
     def _finished(
         self,

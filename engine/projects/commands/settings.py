@@ -18,7 +18,7 @@ from engine.projects.edits import (
     Name,
     PixelsPerCm,
 )
-from engine.projects.open_project import OpenProject, installed
+from engine.projects.open_project import OpenProject
 
 
 class ChangeSettings(Command):
@@ -31,7 +31,7 @@ class ChangeSettings(Command):
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         if self.model:
-            installed(self.model)
+            opened.check_model(self.model)
         changes = self.model_dump(include={"model", "finish"}, exclude_none=True)
         changes |= self.model_dump(include={"pixels_per_cm"}, exclude_unset=True)
         yield Configure(settings=opened.version.settings.model_copy(update=changes))

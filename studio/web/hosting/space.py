@@ -25,7 +25,12 @@ short_description: Virtual restoration of wall paintings and ruined temples
 ---
 Intonaco {version}. The model cards in `weights/` say what the networks were trained on.
 """
-APP = "from studio.web.gradio_page import launch\n\nlaunch()\n"
+APP = """from engine.tuning import tune_process
+from studio.web.gradio_page import launch
+
+tune_process()
+launch()
+"""
 ZERO_GPU_TORCH = "torch<2.12"
 PACKAGES = "libegl1\nlibgl1\nlibgl1-mesa-dri\n"  # OpenGL, to render temples
 

@@ -10,10 +10,14 @@ import spaces  # before torch, which it patches
 
 from engine.imaging.rects import Pixels
 from engine.networks.catalogue import TEMPLE_MODELS
+from engine.networks.compute import Compute
 from engine.temples.reconstruction import generator_of, inferred
 
-os.environ["INTONACO_DEVICE"] = "cpu"
-GENERATORS = {model: copy.deepcopy(generator_of(model)).to("cuda") for model in TEMPLE_MODELS}
+COMPUTE = Compute("cpu")
+os.environ["INTONACO_DEVICE"] = "cpu"  # for the blind trials, which take no Compute
+GENERATORS = {
+    model: copy.deepcopy(generator_of(model, COMPUTE)).to("cuda") for model in TEMPLE_MODELS
+}
 
 
 @spaces.GPU(duration=10)  # type: ignore[untyped-decorator]

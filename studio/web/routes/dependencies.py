@@ -59,7 +59,7 @@ OwnLibrary = Annotated[Library, Depends(_library)]
 
 
 def _session(studio: ThisStudio, library: OwnLibrary, project: str) -> MuralSession:
-    return studio.murals.get(library.folder(project), lambda: MuralSession(library.open(project)))
+    return studio.session_in(library.folder(project), lambda: library.open(project))
 
 
 ThisSession = Annotated[MuralSession, Depends(_session)]

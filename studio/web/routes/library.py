@@ -21,7 +21,6 @@ from engine.projects.project import Project
 from engine.projects.simulation import example_project, simulated_project
 from studio.web.routes.dependencies import STORES, WORKS, OwnLibrary, ThisSession, ThisStudio
 from studio.web.routes.uploads import Upload
-from studio.web.sessions.murals import MuralSession
 from studio.web.sessions.studio import Studio
 
 router = APIRouter()
@@ -38,7 +37,7 @@ def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
     return {
         "projects": [listing._asdict() for listing in library.recent()],
         "examples": list(_examples(studio)),
-        "models": studio_models(),
+        "models": studio_models(studio.may_download),
         "finishes": FINISHES,
         "tools": {
             each.model_fields["kind"].default: each.tool._asdict()
@@ -84,7 +83,7 @@ def open_example(studio: ThisStudio, library: OwnLibrary, name: str) -> dict[str
             return Project.create(folder, path, limits=studio.limits)
         return example_project(folder, name, studio.limits)
 
-    return studio.murals.get(folder, lambda: MuralSession(project())).state()
+    return studio.session_in(folder, project).state()
 
 
 @router.post("/projects/{project}/simulation", dependencies=[STORES, WORKS])

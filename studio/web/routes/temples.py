@@ -63,13 +63,16 @@ def choices() -> State:
 @router.post("/uploaded", dependencies=[WORKS])
 def upload(studio: ThisStudio, sessions: OwnSessions, upload: Upload) -> State:
     """Study a photograph of a ruin."""
-    return sessions.add(TempleSession.of_file(upload, studio.limits))
+    return sessions.add(TempleSession.of_file(upload, studio.limits, studio.compute))
 
 
 @router.post("/built", dependencies=[WORKS])
-def build(sessions: OwnSessions, temple: TempleToBuild, blind: bool = False) -> State:
+def build(
+    studio: ThisStudio, sessions: OwnSessions, temple: TempleToBuild, blind: bool = False
+) -> State:
     """Study a rendered ruin."""
-    return sessions.add(TempleSession(TempleStudy(Subject.built(**dict(temple)), Framing(), blind)))
+    study = TempleStudy(Subject.built(**dict(temple)), Framing(), blind, studio.compute)
+    return sessions.add(TempleSession(study))
 
 
 @router.post("/studies/{study}", dependencies=[WORKS])
@@ -82,9 +85,8 @@ def reframe(
 ) -> State:
     """Study the same ruin again, with another crop or other kept parts."""
     framing.check_within(studio.limits)
-    return sessions.add(
-        TempleSession(TempleStudy(session.study.subject, framing, blind), session.original)
-    )
+    study = TempleStudy(session.study.subject, framing, blind, studio.compute)
+    return sessions.add(TempleSession(study, session.original))
 
 
 @router.get("/studies/{study}/tiles/{view}")

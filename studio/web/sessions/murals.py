@@ -12,7 +12,6 @@ from engine.imaging.fill import Fill
 from engine.imaging.pyramid import top_level
 from engine.progress import Progress
 from engine.projects.open_project import OpenProject
-from engine.projects.project import Project
 from engine.scratch import scratch_folder
 
 
@@ -23,8 +22,8 @@ class CancelledError(Exception):
 class MuralSession:
     """One project's page. Long work takes turns here; strokes and tiles never wait for it."""
 
-    def __init__(self, project: Project) -> None:
-        self.project, self.opened = project, OpenProject(project)
+    def __init__(self, opened: OpenProject) -> None:
+        self.project, self.opened = opened.project, opened
         self.downloads = scratch_folder()
         self.compared = self.opened.original  # the picture beside the restoration
         self.shown_at = time.time()  # when either last changed

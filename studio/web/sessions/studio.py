@@ -1,7 +1,7 @@
 """One running studio: its folders, its limits, and the sessions that are open in it."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from starlette.exceptions import HTTPException
 
 from engine.caching import Cache
 from engine.limits import LOCAL, Limits
+from engine.networks.compute import DEFAULT_COMPUTE, Compute
+from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
 from studio.web.hosting.storage import Storage
 from studio.web.sessions.murals import MuralSession
@@ -26,7 +28,9 @@ class Studio:
         examples: list[Path],
         storage: Storage | None = None,
         limits: Limits = LOCAL,
+        compute: Compute = DEFAULT_COMPUTE,
     ) -> None:
+        self.compute, self.may_download = compute, storage is None
         self.home, self.examples, self.storage, self.limits = home, examples, storage, limits
         self.murals: Cache[Path, MuralSession] = Cache(items=16 if storage else 6)  # by project
         self.temples: Cache[Path, TempleSessions] = Cache(items=24)  # by visitor
@@ -35,7 +39,13 @@ class Studio:
 
     def session_of(self, project: Project) -> MuralSession:
         """The project's session, which is started if it has none."""
-        return self.murals.get(project.folder, lambda: MuralSession(project))
+        return self.session_in(project.folder, lambda: project)
+
+    def session_in(self, folder: Path, project: Callable[[], Project]) -> MuralSession:
+        """The same for the project in `folder`, which is opened only if it has no session."""
+        return self.murals.get(
+            folder, lambda: MuralSession(OpenProject(project(), self.compute, self.may_download))
+        )
 
     def forget(self, folder: Path) -> None:
         """Close the projects within `folder`."""

@@ -18,6 +18,7 @@ from engine.imaging.reading import header
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.limits import Limits
+from engine.networks.compute import Compute
 from engine.projects.temple_study import Framing, Subject, TempleStudy
 from engine.scratch import scratch_folder
 
@@ -32,11 +33,13 @@ class TempleSession:
         self.suffix = header(ruin.path).lossless_suffix if ruin.path else ".png"
 
     @staticmethod
-    def of_file(upload: Path, limits: Limits) -> "TempleSession":
+    def of_file(upload: Path, limits: Limits, compute: Compute) -> "TempleSession":
         """Study the uploaded photograph, which is moved out of the request's folder."""
         original = scratch_folder()
         ruin = Wall.open(Path(shutil.move(upload, original.name)), limits=limits)
-        return TempleSession(TempleStudy(Subject(upload.name, ruin), Framing()), original)
+        return TempleSession(
+            TempleStudy(Subject(upload.name, ruin), Framing(), compute=compute), original
+        )
 
     def panel(self, label: str) -> Fill:
         """The picture with that label."""
