@@ -89,6 +89,13 @@ class LossFinder:
             losses += self._losses.get(tuple(tiles.values()), partial(list, found))
         return losses
 
+    def loss_at(self, fill: Fill, point: Point) -> Loss | None:
+        """The loss, wide or narrow, that a steer at `point` acts on."""
+        wide = self.wide_losses(fill)
+        return next((each for each in wide if each.holds(point)), None) or narrow_loss(
+            fill, point, wide
+        )
+
 
 def narrow_loss(fill: Fill, point: Point, wide: list[Loss]) -> Loss | None:
     """What is connected to `point` and in no wide loss, for a user who asks to have it rebuilt."""

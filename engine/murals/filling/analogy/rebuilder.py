@@ -53,9 +53,7 @@ class Rebuilder:
 
     def candidates(self, fill: Fill, marks: Marks, point: Point) -> list[Source]:
         """The likeliest sources for the loss at `point`, whatever has been chosen for it."""
-        wide = self._finder.wide_losses(fill)
-        loss = next((each for each in wide if each.holds(point)), None)
-        if not (loss := loss or narrow_loss(fill, point, wide)):
+        if not (loss := self._finder.loss_at(fill, point)):
             return []
         planner = replace(_planner(fill, marks, loss, ()), choice=None)
         plan = self._plans.get(planner.key, partial(planner.plan, self._reduced))
