@@ -3,7 +3,7 @@ from .datasets.ornament import paint_example
 from .errors import InputError
 from .evaluation.metrics import psnr, ssim
 from .evaluation.temple_tables import evaluate_temples
-from .imaging.steering import Guide, Source
+from .imaging.steering import Guide, Quiet, Source
 from .murals.api import restore, restore_file
 from .murals.tools import detect, recolour, trace_crack
 from .temples.api import reconstruct, reconstruct_file
@@ -12,7 +12,7 @@ from .training.runs import train
 
 __version__: str
 __all__ = [
-    "Guide", "InputError", "Source", "detect", "evaluate_temples", "paint_example", "psnr",
-    "recipe_named", "recolour", "reconstruct", "reconstruct_file", "render_temples", "restore",
-    "restore_file", "ssim", "trace_crack", "train",
+    "Guide", "InputError", "Quiet", "Source", "detect", "evaluate_temples", "paint_example",
+    "psnr", "recipe_named", "recolour", "reconstruct", "reconstruct_file", "render_temples",
+    "restore", "restore_file", "ssim", "trace_crack", "train",
 ]  # fmt: skip

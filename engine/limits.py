@@ -5,7 +5,8 @@ from dataclasses import dataclass
 MB, GB = 10**6, 10**9
 DECODER_BYTES = 50 * MB  # libvips' own cap on libtiff
 MAX_PARTS = 8_192  # chunks, segments, tags or resources of one file's metadata
-MAX_STEERS = 500  # guide lines, source areas and recolourings together
+MAX_STEERS = 500  # guide lines, sources, sampling areas and recolourings together
+MAX_CLONES = 2_000  # strokes of the clone brush, which are counted apart
 MAX_COORDINATE = 1e7  # px
 
 

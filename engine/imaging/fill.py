@@ -123,6 +123,16 @@ class Fill:
         frames = (tile & self.wall.bounds for tile in rect.tiles())
         return {frame: self.tiles[frame] for frame in frames if frame in self.tiles}
 
+    def only(self, rect: Rect, within: Callable[[Rect], Mask]) -> "Fill":
+        """The part of it `within` a shape that `rect` covers."""
+        store, tiles = ScratchStore(), {}
+        for frame, tile in self.near(rect).items():
+            filled = tile.mask
+            if (mask := filled & within(frame)).any():
+                kept = mask[filled]
+                tiles[frame] = FilledTile(store, mask, tile.values[kept], tile.origins[kept])
+        return Fill(self.wall, tiles)
+
     def read(self, rect: Rect) -> Pixels:
         """The restored wall. This is the only place where a wall's pixels are replaced."""
         wall, pixels = self.wall, self.wall.read(rect).copy()

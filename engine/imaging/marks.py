@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.imaging.outlines import Outline, Stroke
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
-from engine.imaging.steering import Guide, Quiet, Recolouring, Sampling, Source
+from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source
 
 # Any other layer is a class of damage.
 DAMAGE = "damage"  # the only class, where the user has made no list of them
@@ -69,6 +69,7 @@ class Marks:
     sources: tuple[Source | Quiet, ...] = ()  # the last on a loss holds
     recolourings: tuple[Recolouring[Outline], ...] = ()
     samplings: tuple[Sampling[Outline], ...] = ()
+    clones: tuple[Clone, ...] = ()
     trusted: frozenset[str] = frozenset()  # layers in which marked damage counts as paint
 
     def damage(self, rect: Rect) -> Mask:

@@ -28,10 +28,7 @@ def read_mask(
     path: Path, bounds: Rect, invert: bool = False, insist: bool = False, limits: Limits = LOCAL
 ) -> Bitmap:
     """The damage in a mask file: what is light on dark, or what is drawn on a transparent layer."""
-    marked = _marked(Wall.open(path, bounds, limits=limits), path, invert)
-    if kind_of(path) != Kind.JPEG and Omission.PAGES in metadata_of(path).lost:
-        raise InputError(f"{path.name} has several pages or frames; merge them into one mask.")
-    damage = Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)
+    damage = read_area(path, bounds, invert, limits)
     share = damage.area() / (bounds.width * bounds.height)
     if share == 0:
         raise EmptyMaskError(f"{path.name} is empty: it marks no damage.")
@@ -46,15 +43,25 @@ def read_mask(
     return damage
 
 
-def mask_from_array(mask: ArrayLike | Image.Image, bounds: Rect) -> Bitmap:
+def read_area(path: Path, bounds: Rect, invert: bool = False, limits: Limits = LOCAL) -> Bitmap:
+    """Whatever a mask file marks, be it nothing or the whole picture."""
+    marked = _marked(Wall.open(path, bounds, limits=limits), path, invert)
+    if kind_of(path) != Kind.JPEG and Omission.PAGES in metadata_of(path).lost:
+        raise InputError(f"{path.name} has several pages or frames; merge them into one mask.")
+    return Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)
+
+
+def mask_from_array(mask: ArrayLike | Image.Image, bounds: Rect, name: str = "mask") -> Bitmap:
     """The mask that a caller gave, checked against the picture's `bounds`."""
     if isinstance(mask, Image.Image) and mask.mode == "P":  # its colours count, not its indices
-        mask = array_of("mask", mask.convert("RGB")).max(axis=2)
-    mask = array_of("mask", mask)
+        mask = array_of(name, mask.convert("RGB")).max(axis=2)
+    mask = array_of(name, mask)
     if mask.shape != bounds.shape:
-        raise InputError(f"The mask's shape is {mask.shape}, but the picture's is {bounds.shape}.")
+        raise InputError(
+            f"The {name}'s shape is {mask.shape}, but the picture's is {bounds.shape}."
+        )
     if mask.dtype != np.bool_ and len(np.unique(mask[mask != 0])) > 1:
-        raise InputError("The mask must be bool, or 0 and one other value; try `mask > 127`.")
+        raise InputError(f"The {name} must be bool, or 0 and one other value; try `mask > 127`.")
     return Bitmap.from_array(mask != 0)
 
 

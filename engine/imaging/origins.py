@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from engine.imaging.outlines import Lasso
 from engine.imaging.provenance import Method, Provenance
 from engine.imaging.rects import Mask
-from engine.imaging.steering import Guide, Recolouring, Source
+from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Source
 
 Labels = NDArray[np.uint32]
-# What a fill rests on: the paint at its rim, a repeat elsewhere on the wall, or neither.
-Basis = Literal["rim", "analogy", "conjecture"]
+# What a fill rests on: the paint at its rim, a repeat elsewhere on the wall, neither, or the
+# clone brush.
+Basis = Literal["rim", "analogy", "conjecture", "handwork"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Origin:
     accepted: bool = False
     basis: Basis | None = None  # None if nothing was filled, or it was accepted in format 1 or 2
     copied_from: Lasso | None = None  # round the repeat, for an analogy
+    quiet: Quiet | None = None
+    sampling_limited: bool = False  # the user had said where its paint may come from
+    clone: Clone | None = None  # the stroke that gave it most
 
 
 # A treatment's name in the XMP, and whether a pixel has had it.
@@ -41,7 +45,19 @@ TREATMENTS: dict[str, Callable[[Origin], object]] = {
     "guide lines": lambda origin: origin.guides,
     "source area": lambda origin: origin.source,
     "recolouring": lambda origin: origin.recolourings,
+    "analogy": lambda origin: origin.basis == "analogy",
+    "conjecture": lambda origin: origin.basis == "conjecture",
+    "sampling limits": lambda origin: origin.sampling_limited,
+    "cloning": lambda origin: origin.clone,
 }
+
+
+def areas_by_basis(origins: Counter[Origin]) -> Counter[Basis | None]:
+    """Of the pixels that were filled, in the order of `Basis`."""
+    areas: Counter[Basis | None] = Counter(dict.fromkeys([*get_args(Basis), None], 0))
+    for origin, area in origins.items():
+        areas[origin.basis] += area if origin.method else 0
+    return +areas
 
 
 def provenance_of(origins: Collection[Origin]) -> Provenance:

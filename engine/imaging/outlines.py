@@ -1,13 +1,13 @@
 """The shapes that a mark can have. Each gives the same pixels whichever rectangle is asked for."""
 
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from engine.imaging.rects import TILE, Mask, Rect, paste
+from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
 
 MAX_RADIUS = 2_000
 Point = tuple[float, float]  # x, y; the centre of the first pixel is at 0.5, 0.5
@@ -34,6 +34,20 @@ class Stroke:
     def read(self, rect: Rect) -> Mask:
         """Its pixels within `rect`."""
         mask = np.zeros(rect.shape, np.bool_)
+        for near, squares in self._squared_distances(rect):
+            mask[near.within(rect)] |= squares <= self.radius**2
+        return mask
+
+    def depth(self, rect: Rect) -> Pixels:
+        """How far each pixel of `rect` lies within its edge; 0 outside."""
+        depth = np.zeros(rect.shape, np.float32)
+        for near, squares in self._squared_distances(rect):
+            part = depth[near.within(rect)]
+            np.maximum(part, self.radius - np.sqrt(squares), out=part)
+        return depth
+
+    def _squared_distances(self, rect: Rect) -> Iterator[tuple[Rect, Pixels]]:
+        """From each segment, over the part of `rect` that is near it."""
         for start, end in self._segments():
             near = bounds_of((start, end), self.radius) & rect
             if near.empty:
@@ -42,10 +56,7 @@ class Stroke:
             y = np.arange(near.top, near.bottom)[:, None] + 0.5 - start[1]
             dx, dy = end[0] - start[0], end[1] - start[1]
             along = ((x * dx + y * dy) / max(dx * dx + dy * dy, 1e-9)).clip(0, 1)
-            mask[near.within(rect)] |= (x - along * dx) ** 2 + (
-                y - along * dy
-            ) ** 2 <= self.radius**2
-        return mask
+            yield near, (x - along * dx) ** 2 + (y - along * dy) ** 2
 
     def _segments(self) -> Iterable[tuple[Point, Point]]:
         return pairwise(self.points if len(self.points) > 1 else self.points * 2)
@@ -131,3 +142,8 @@ class Bitmap:
 
 
 Outline = Stroke | Lasso | Bitmap
+
+
+def tiles_under(outline: Outline, bounds: Rect) -> set[Rect]:
+    """The grid squares that `outline` may touch, cut to `bounds`."""
+    return {tile & bounds for rect in outline.footprint() for tile in (rect & bounds).tiles()}

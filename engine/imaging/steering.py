@@ -1,4 +1,4 @@
-"""What an expert adds to the marks: guide lines, choices of paint, and recolourings.
+"""What an expert adds to the marks: guide lines, choices of paint, cloning and recolourings.
 
 Python, the commands and the journal all use these classes. `kind` tells them apart in JSON.
 """
@@ -126,6 +126,26 @@ def forbidden(samplings: Sequence[Sampling[Outline]], rect: Rect, factor: int) -
 
 
 @dataclass(frozen=True)
+class Clone:
+    """A stroke of the clone brush. Each pixel under it takes the paint that lies `offset` away."""
+
+    points: tuple[Point, ...]
+    radius: float
+    offset: tuple[int, int]  # whole pixels, so that nothing is resampled
+    softness: float = 0.5  # the share of the radius over which it fades
+    kind: Literal["clone"] = field(default="clone", kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "points", points_of("points", self.points))
+        ((x, y),) = points_of("offset", [self.offset])
+        object.__setattr__(self, "offset", (round(x), round(y)))
+        if not 0 < check("radius", self.radius, float) <= MAX_RADIUS:
+            raise InputError(f"A clone brush's radius is above 0 and at most {MAX_RADIUS} px.")
+        if not 0 <= check("softness", self.softness, float) <= 1:
+            raise InputError("A clone brush's softness is from 0 to 1.")
+
+
+@dataclass(frozen=True)
 class Recolouring(Generic[Shape]):
     """The faded or sooty paint in `area` is to be brought toward that in `sample`."""
 
@@ -139,4 +159,4 @@ class Recolouring(Generic[Shape]):
                 points_of("points", outline.points)
 
 
-Steer = Guide | Source | Quiet | Sampling[Lasso] | Recolouring[Lasso]
+Steer = Guide | Source | Quiet | Sampling[Lasso] | Clone | Recolouring[Lasso]

@@ -1,7 +1,7 @@
 """Restoring an array or a file in one call."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,15 @@ from engine.imaging.arrays import Picture
 from engine.imaging.destinations import destination
 from engine.imaging.fill import Fill
 from engine.imaging.marks import Mark, Marks
-from engine.imaging.masks import mask_from_array, read_mask
+from engine.imaging.masks import mask_from_array, read_area, read_mask
+from engine.imaging.outlines import Bitmap
 from engine.imaging.reading import header
 from engine.imaging.rects import Mask, Pixels
-from engine.imaging.steering import Guide, Source
+from engine.imaging.steering import Guide, Quiet, Sampling, Source
 from engine.imaging.wall import Wall, check_bounds
 from engine.imaging.writing import write_restored
 from engine.limits import MAX_STEERS
-from engine.murals.filling.steers import check_steer
+from engine.murals.filling.steers import FillSteer, check_steer
 from engine.murals.finishing.finish_names import FINISHES, Finish
 from engine.networks.catalogue import (
     DEFAULT_MODEL,
@@ -63,24 +64,35 @@ def restore(
     quality: Quality = "default",
     finish: Finish = "mimetic",
     guides: Sequence[Guide] = (),
-    sources: Sequence[Source] = (),
+    sources: Sequence[Source | Quiet] = (),
+    sample_from: Mask | None = None,
     device: str | None = None,
     precision: Precision | None = None,
     workers: int | None = None,
 ) -> Pixels:
-    """A copy of `image` (H×W×3 RGB, uint8 or uint16), filled where `mask` is True."""
+    """A copy of `image` (H×W×3 RGB, uint8 or uint16), filled where `mask` is True.
+
+    With `sample_from`, paint is borrowed only from where that is True.
+    """
     if len(guides) + len(sources) > MAX_STEERS:
         raise InputError(f"There can be at most {MAX_STEERS} guides and sources in all.")
     wall = Wall.from_array(image)
     damage = Mark(mask_from_array(mask, wall.bounds))
     marks = Marks((damage,), guides=tuple(guides), sources=tuple(sources))
-    steers: list[Guide | Source] = [*guides, *sources]
+    steers: list[FillSteer] = [*guides, *sources]
     for steer in steers:
-        check_steer(marks, steer, wall.bounds)
+        check_steer(marks, steer, wall)
+    if sample_from is not None:
+        marks = _sampling(marks, mask_from_array(sample_from, wall.bounds, "sampling area"), wall)
     model = at_quality(variant(model, activation), quality)
     compute = Compute(device, precision, workers)
     fetch(model)
     return fill_of(wall, marks, model, finish, unwatched, compute).like(image)
+
+
+def _sampling(marks: Marks, area: Bitmap, wall: Wall) -> Marks:
+    check_steer(marks, Sampling(area), wall)
+    return replace(marks, samplings=(Sampling(area),))
 
 
 @dataclass(frozen=True)
@@ -94,22 +106,39 @@ class Restoration:
     overwrite: bool
     compute: Compute = DEFAULT_COMPUTE
 
-    def result(self, picture: Path, mask: Path, output: str | Path | None) -> Result:
+    def result(
+        self, picture: Path, mask: Path, output: str | Path | None, sample_from: Path | None = None
+    ) -> Result:
         """The file that restoring `picture` would write. Inputs that do not match are refused."""
         path = destination(picture, output, "restored")
-        check_bounds(mask.name, header(mask).bounds, header(picture).bounds)
-        if picture.samefile(mask):
-            raise InputError(f"{mask.name} cannot be both the picture and its mask.")
+        masks = [mask, sample_from] if sample_from else [mask]
+        for each in masks:
+            check_bounds(each.name, header(each).bounds, header(picture).bounds)
+            if picture.samefile(each):
+                raise InputError(f"{each.name} cannot be both the picture and its mask.")
         model = Path(self.model).name, checksum_of(self.model), self.compute.allows_integers
-        settings = mask, *model, self.finish, self.invert_mask
+        settings = *masks, *model, self.finish, self.invert_mask
         return Result(path, ("restored", picture), settings, self.overwrite)
 
-    def write(self, picture: Path, mask: Path, result: Result, progress: Progress) -> list[str]:
+    def write(
+        self,
+        picture: Path,
+        mask: Path,
+        result: Result,
+        progress: Progress,
+        sample_from: Path | None = None,
+    ) -> list[str]:
         """Restore and write, and return what the result lacks of the original."""
         with result.writing() as draft:
             bounds = header(picture).bounds
             damage = Mark(read_mask(mask, bounds, self.invert_mask, self.allow_large_mask))
             wall, marks = Wall.open(picture), Marks((damage,))
+            if sample_from:
+                area = read_area(sample_from, bounds)
+                try:
+                    marks = _sampling(marks, area, wall)
+                except InputError as error:
+                    raise InputError(f"{sample_from.name}: {error}") from error
             fill = fill_of(
                 wall, marks, self.model, self.finish, part_of(progress, 0, 0.8), self.compute
             )
@@ -127,6 +156,7 @@ def restore_file(
     *,
     quality: Quality = "default",
     finish: Finish = "mimetic",
+    sample_from: str | Path | None = None,
     invert_mask: bool = False,
     allow_large_mask: bool = False,
     overwrite: bool = False,
@@ -137,14 +167,16 @@ def restore_file(
 ) -> tuple[Path, list[str]]:
     """Return the path written, and what it lacks of the original.
 
-    With no `output`, the result goes beside the picture in a lossless format.
+    With no `output`, the result goes beside the picture in a lossless format. With
+    `sample_from`, paint is borrowed only from what is white in that mask file.
     """
     model = at_quality(variant(model, activation), quality)
     compute = Compute(device, precision, workers)
     fetch(model)
     restoration = Restoration(model, finish, invert_mask, allow_large_mask, overwrite, compute)
-    result = restoration.result(Path(picture), Path(mask), output)
-    return result.path, restoration.write(Path(picture), Path(mask), result, progress)
+    area = None if sample_from is None else Path(sample_from)
+    result = restoration.result(Path(picture), Path(mask), output, area)
+    return result.path, restoration.write(Path(picture), Path(mask), result, progress, area)
 
 
 def warm_up(compute: Compute = DEFAULT_COMPUTE) -> None:

@@ -3,26 +3,25 @@
 import threading
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.caching import Cache
-from engine.imaging.fill import Fill, FilledTile
+from engine.imaging.fill import Fill
 from engine.imaging.marks import Marks
 from engine.imaging.origins import provenance_of
-from engine.imaging.outlines import Point, Stroke
-from engine.imaging.provenance import Method
-from engine.imaging.rects import Rect
-from engine.imaging.steering import Guide, Source
+from engine.imaging.outlines import Point
+from engine.imaging.steering import Source
 from engine.imaging.wall import Wall
+from engine.murals.filling.cloning import Cloner
+from engine.murals.filling.credits import Credits
 from engine.murals.filling.painters import painter_for
 from engine.murals.filling.restorer import Restorer
 from engine.murals.finishing.acceptances import AcceptedFills
 from engine.murals.finishing.finish_names import Finish
 from engine.murals.finishing.finishes import Finisher, finishes_in
 from engine.murals.finishing.recolouring import Recolourer
-from engine.networks.catalogue import method_of
+from engine.networks.catalogue import method_of, resolved
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.progress import CORES, Progress, part_of, unwatched
 
@@ -42,7 +41,7 @@ class FillPipeline:
     def __init__(self, wall: Wall, compute: Compute = DEFAULT_COMPUTE) -> None:
         self.wall, self._compute = wall, compute
         self._restorers: Cache[Hashable, Restorer] = Cache(items=2)
-        self._credited: Cache[Hashable, FilledTile] = Cache(megabytes=16)
+        self._credits, self._cloner = Credits(), Cloner()
         self._accepted, self._recolourer = AcceptedFills(), Recolourer()
         self._finisher = Finisher(compute.workers or CORES)
         self._turn = threading.Lock()
@@ -55,11 +54,11 @@ class FillPipeline:
         pixels_per_cm: float | None = None,
         progress: Progress = unwatched,
     ) -> Fills:
-        """The model's fill, then finishes, then recolouring. Accepted fills outrank them all."""
+        """The model's fill, cloning, finishes and recolouring. Accepted fills outrank them all."""
         share = 1 if finishes_in(marks, finish) == ("mimetic",) else MODEL_SHARE
         with self._turn:
             fill = self.model_fill(marks, model, part_of(progress, 0, share))
-            mimetic = self._accepted.laid_over(fill, marks, "mimetic")
+            mimetic = self._accepted.laid_over(self._cloner.cloned(fill, marks), marks, "mimetic")
             rest = part_of(progress, share, 1)
             fill = self._finisher.finish(mimetic, marks, finish, pixels_per_cm, rest)
             fill = self._recolourer.recolour(fill, marks)
@@ -83,28 +82,4 @@ class FillPipeline:
         """The first stage alone: what `model` makes of the marks, guides and sources."""
         method = method_of(model, self._compute)
         fill = self.load(model).restore(marks.as_mask(), progress)
-        lines = [(guide, _tiles_under(guide, self.wall.bounds)) for guide in marks.guides]
-        tiles = {}
-        for frame, tile in fill.tiles.items():
-            guides = tuple(guide for guide, frames in lines if frame in frames)
-            credit = partial(_credited, frame, tile, method, guides)
-            tiles[frame] = self._credited.get((tile, method, guides), credit)
-        return Fill(self.wall, tiles)
-
-
-def _tiles_under(guide: Guide, bounds: Rect) -> set[Rect]:
-    footprint = Stroke(guide.points, guide.radius).footprint()
-    return {tile & bounds for rect in footprint for tile in (rect & bounds).tiles()}
-
-
-def _credited(
-    frame: Rect, tile: FilledTile, method: Method, guides: tuple[Guide, ...]
-) -> FilledTile:
-    """`tile`, with the model and the guide lines added to its origins."""
-    origins = tile.origins.changed(
-        lambda origin: replace(origin, method=method, finish="mimetic", basis=origin.basis or "rim")
-    )
-    for guide in guides:
-        on_line = Stroke(guide.points, guide.radius).read(frame)[tile.mask]
-        origins = origins.guided(guide, on_line)
-    return tile.with_origins(origins)
+        return self._credits.added_to(fill, marks, method, bool(resolved(model).texture))

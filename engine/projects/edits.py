@@ -24,6 +24,7 @@ Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Spot = tuple[Coordinate, Coordinate]
 Points = Annotated[tuple[Spot, ...], Field(min_length=1)]
 Radius = Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
+Reach = Annotated[float, Field(ge=0, le=2048)]  # px from a click
 GrowthRadius = Annotated[int, Field(ge=1, le=32)]
 HexColour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
 PixelsPerCm = Annotated[float, Field(ge=1e-3, le=1e6)]
@@ -182,7 +183,7 @@ class Proposal(Record):
 
 
 class OnSteer(Record):
-    """Adds or withdraws a guide line, a source area or a recolouring."""
+    """Adds or withdraws a steer."""
 
     kind: Literal["steer", "withdraw"]
     steer: AnySteer

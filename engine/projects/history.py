@@ -5,7 +5,8 @@ from functools import reduce
 
 from engine.errors import InputError
 from engine.imaging.marks import LOCKED
-from engine.limits import MAX_STEERS
+from engine.imaging.steering import Clone, Steer
+from engine.limits import MAX_CLONES, MAX_STEERS
 from engine.projects.edits import (
     Action,
     Configure,
@@ -28,6 +29,19 @@ def _only_locks(version: Version) -> Step | None:
         if LOCKED in (edit.layers if isinstance(edit, Grow) else drawn):
             last = Step(edit, last)
     return last
+
+
+def _check_number(steers: tuple[Steer, ...]) -> None:
+    clones = sum(isinstance(each, Clone) for each in steers)
+    if clones > MAX_CLONES:
+        raise InputError(
+            f"A project has at most {MAX_CLONES:,} clone strokes; accept those fills, "
+            "then remove their strokes."
+        )
+    if len(steers) - clones > MAX_STEERS:
+        raise InputError(
+            f"A project has at most {MAX_STEERS} guides, sources, sampling areas and recolourings."
+        )
 
 
 @dataclass(frozen=True)
@@ -86,13 +100,9 @@ class History:
                 steers = tuple(each for each in self.version.steers if each != edit.steer)
                 return self._moved_to(replace(self.version, steers=steers))
             case OnSteer():
-                if len(self.version.steers) >= MAX_STEERS:
-                    raise InputError(
-                        f"A project has at most {MAX_STEERS} guides, sources and recolourings."
-                    )
-                return self._moved_to(
-                    replace(self.version, steers=(*self.version.steers, edit.steer))
-                )
+                steers = (*self.version.steers, edit.steer)
+                _check_number(steers)
+                return self._moved_to(replace(self.version, steers=steers))
             case Grow() if self.version.marks.spread + edit.radius > MAX_SPREAD:
                 raise InputError(f"Marks can grow by at most {MAX_SPREAD} px in all.")
             case _:

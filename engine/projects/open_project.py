@@ -12,8 +12,10 @@ from engine.errors import InputError
 from engine.evaluation.assessment import Assessment, assess
 from engine.imaging.fill import Fill
 from engine.imaging.marks import LOCKED
+from engine.imaging.outlines import Point
 from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
+from engine.imaging.steering import Source
 from engine.murals.cache_keys import inputs_within
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.pipeline import FillPipeline, Fills
@@ -102,6 +104,11 @@ class OpenProject:
         choices = self._fetched(settings.model, progress), settings.finish, settings.pixels_per_cm
         run = partial(self._pipeline.run, version.marks, *choices, progress)
         return self._fills.get(version.fill_key, run)
+
+    def candidates(self, version: Version, point: Point) -> list[Source]:
+        """The likeliest sources for the loss at `point`."""
+        self.check_model(version.settings.model)
+        return self._pipeline.candidates(version.marks, version.settings.model, point)
 
     def assessment(self, version: Version, fill: Fill) -> Assessment:
         """The scores of `fill`, the version's mimetic one. Other finishes differ on purpose."""

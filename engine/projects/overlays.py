@@ -1,6 +1,7 @@
 """Pictures to lay over a wall, as premultiplied RGBA: its marks, its fill, its uncertainty."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ from PIL import ImageColor
 
 from engine.imaging.fill import Fill
 from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED
+from engine.imaging.origins import Basis, Origin
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
@@ -20,7 +22,16 @@ RECOLOURED = np.array([0, 200, 255, 255], np.uint8)
 PROPOSAL = np.array([0, 255, 120, 255], np.uint8)
 RAISED = rounded(np.sqrt(255 * np.arange(256)), np.uint8)
 LARGEST_DIFFERENCE = 64  # of 255; it gets the hottest colour
-LEAST_CERTAIN = 40  # the uncertainty that gets the hottest colour
+LEAST_CERTAIN = 40  # the uncertainty that gets the full colour
+PALEST = 0.45  # the share of white where the fill is surest
+# Each basis's label and colour. The colours stay apart for the colour-blind.
+BASES: dict[Basis | None, tuple[str, str]] = {
+    "rim": ("Continued from the rim", "#0072b2"),
+    "analogy": ("Rebuilt by analogy", "#009e73"),
+    "conjecture": ("Conjecture", "#e65c00"),
+    "handwork": ("Cloned by hand", "#b0309a"),
+    None: ("Basis not recorded", "#555555"),
+}
 
 
 def marks_overlay(
@@ -65,12 +76,22 @@ def added_overlay(mimetic: Fill, finished: Fill) -> Layer:
 
 
 def uncertainty_overlay(fill: Fill) -> Layer:
-    """From dark violet, where the fill is surest, to yellow."""
+    """Each basis in its own colour, which is paler where the fill is surer."""
 
     def read(rect: Rect) -> Pixels:
-        return _heat(uncertainty(fill, rect) / LEAST_CERTAIN) * fill.mask(rect)[..., None]
+        colours = np.zeros((*rect.shape, 4), np.float32)
+        for basis, (_, colour) in BASES.items():
+            colours[fill.where(partial(_rests_on, basis), rect)] = ImageColor.getcolor(
+                colour, "RGBA"
+            )
+        paleness = PALEST * (1 - uncertainty(fill, rect) / LEAST_CERTAIN).clip(0)[..., None]
+        return rounded(colours + (255 - colours) * paleness, np.uint8) * fill.mask(rect)[..., None]
 
     return _over_fills("uncertainty", read, fill)
+
+
+def _rests_on(basis: Basis | None, origin: Origin) -> bool:
+    return origin.basis == basis
 
 
 def difference_overlay(first: Fill, second: Fill) -> Layer:

@@ -5,6 +5,7 @@ A decision is a verdict (accepted or reverted), or one loss's own finish.
 - Marking pixels for filling takes back their verdicts. Other marks leave them alone.
 - A decision lasts as long as the damage under it.
 - A connected loss has one finish.
+- A loss has one choice of paint: a source, or the quiet fill.
 """
 
 from collections import Counter
@@ -15,10 +16,13 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED, Marks, meeting
-from engine.imaging.outlines import Bitmap
+from engine.imaging.outlines import Bitmap, Point, bounds_of
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
 from engine.imaging.regions import region_at
+from engine.imaging.steering import Quiet, Source, Steer
+from engine.imaging.wall import Wall
+from engine.murals.filling.steers import loss_finder
 from engine.murals.finishing.finish_names import FINISHES, finish_layer
 from engine.projects.edits import (
     Action,
@@ -28,6 +32,7 @@ from engine.projects.edits import (
     DamageClass,
     Edit,
     Loop,
+    OnSteer,
     packed_tiles,
 )
 from engine.projects.history import History
@@ -41,6 +46,18 @@ def bitmap_of(read: Callable[[Rect], Mask], tiles: Iterable[Rect]) -> Bitmap:
     """What `read` gives in `tiles`, which are cut to the wall as `Marks.tiles` gives them."""
     parts = (Bitmap.collect(tile, read) for tile in sorted(set(tiles), key=reading_order))
     return Bitmap({square: mask for part in parts for square, mask in part.tiles.items()})
+
+
+def nearest_pixel(
+    read: Callable[[Rect], Mask], bounds: Rect, point: Point, reach: float
+) -> Point | None:
+    """The centre of the pixel that is nearest to a click, of those that `read` gives in `reach`."""
+    near = bounds_of([point], reach) & bounds
+    if near.empty or not (mask := read(near)).any():
+        return None
+    centres = np.argwhere(mask)[:, ::-1] + np.add(near[:2], 0.5)
+    x, y = centres[np.hypot(*(centres - point).T).argmin()].tolist()
+    return x, y
 
 
 def drawn(shape: Bitmap, adds: Iterable[str] = (), erases: Iterable[str] = ()) -> list[Area]:
@@ -81,6 +98,21 @@ def marking(
 def finishing(loss: Bitmap, layer: str | None) -> list[Area]:
     """Give `loss` the finish of `layer`, or with None the wall's."""
     return drawn(loss, adds=[layer] if layer else [], erases=FINISH_LAYERS)
+
+
+def steering(version: Version, steers: Sequence[Steer], wall: Wall) -> list[OnSteer]:
+    """Add `steers`, and withdraw the choices of paint that they replace."""
+    points = [each.loss for each in steers if isinstance(each, Source | Quiet)]
+    return unchoosing(version, points, wall) + [OnSteer(kind="steer", steer=s) for s in steers]
+
+
+def unchoosing(version: Version, points: Sequence[Point], wall: Wall) -> list[OnSteer]:
+    """Withdraw the choices of paint for the losses under `points`."""
+    if not (points and (choices := version.marks.sources)):
+        return []
+    losses = list(filter(None, map(loss_finder(version.marks, wall), points)))
+    replaced = (each for each in choices if any(loss.holds(each.loss) for loss in losses))
+    return [OnSteer(kind="withdraw", steer=each) for each in dict.fromkeys(replaced)]
 
 
 def consequences(history: History, edits: Sequence[Edit], bounds: Rect) -> list[Edit]:

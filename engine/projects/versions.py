@@ -7,7 +7,7 @@ from functools import cached_property
 from engine.imaging.accepted import AcceptedMark
 from engine.imaging.marks import ACCEPTED, PROPOSED, REVERTED, Growth, Mark, Marks
 from engine.imaging.outlines import Bitmap, Lasso, Outline, Stroke
-from engine.imaging.steering import Guide, Quiet, Recolouring, Sampling, Source, Steer
+from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source, Steer
 from engine.projects.edits import Acceptance, Area, Brush, Grow, Loop, MarkEdit, Proposal, Settings
 
 EVERYWHERE = Lasso(((-1e9, -1e9), (1e9, -1e9), (1e9, 1e9), (-1e9, 1e9)))
@@ -74,6 +74,7 @@ class Version:
             tuple(each for each in self.steers if isinstance(each, Source | Quiet)),
             tuple(each for each in self.steers if isinstance(each, Recolouring)),
             tuple(each for each in self.steers if isinstance(each, Sampling)),
+            tuple(each for each in self.steers if isinstance(each, Clone)),
         )
 
     @property

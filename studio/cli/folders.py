@@ -10,6 +10,7 @@ from engine.files import reached
 from engine.imaging.folders import (
     Pairing,
     by_stem,
+    files_in,
     folded,
     name_the_rest,
     pictures_in,
@@ -25,20 +26,29 @@ def for_each_picture(
     work: Callable[..., None],
     masks: Path | None = None,
     suffix: str | None = None,
+    further_input: Path | None = None,
 ) -> None:
-    """Call `work` with each picture, its mask if there are `masks`, and the path of its result."""
+    """Call `work` with each picture, its mask if there are `masks`, and the path of its result.
+
+    `further_input` is a file or a folder that `work` reads too, and that no result may replace.
+    """
     from engine.imaging.reading import header
 
     if results is None:
         raise InputError("Name a folder for the results with -o.")
     pictures, pairing = pictures_in(folder), Pairing(folder, masks) if masks else None
+    further = [further_input] if further_input else []
+    if further_input and further_input.is_dir():
+        further += files_in(further_input)
+    elif further_input:
+        pictures = [each for each in pictures if not each.samefile(further_input)]
     place = reached(results)
-    if place.exists() and any(place.samefile(each) for each in (folder, masks) if each):
+    if place.exists() and any(place.samefile(each) for each in (folder, masks, *further) if each):
         raise InputError(
             f"{results} holds the inputs, which are never overwritten; choose another folder."
         )
     rank, processes = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
-    inputs = {path.resolve() for path in (*pictures, *(pairing.masks if pairing else ()))}
+    inputs = {path.resolve() for path in (*pictures, *further, *(pairing.masks if pairing else ()))}
     if rank == 0:
         name_the_rest(folder, complain, [*inputs, results, masks or folder])
     share, namesakes, failures = pictures[rank::processes], by_stem(pictures), 0

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from engine.imaging.folders import Pairing
 from engine.murals.finishing.finish_names import Finish
 from engine.networks.blueprints import Activation
 from engine.networks.catalogue import DEFAULT_MODEL, Quality, at_quality, variant
@@ -36,6 +37,13 @@ def restore(
     finish: Annotated[
         Finish, typer.Option(help="All but mimetic keep the fill distinguishable.")
     ] = "mimetic",
+    sample_from: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="MASK",
+            help="Borrow only from what is white. For a folder, one mask or a folder of them.",
+        ),
+    ] = None,
     invert_mask: InvertMask = False,
     allow_large_mask: Annotated[
         bool, typer.Option("--allow-large-mask", help="The mask does cover most of the picture.")
@@ -52,17 +60,20 @@ def restore(
     require_model(chosen)
     restoration = Restoration(chosen, finish, invert_mask, allow_large_mask, overwrite)
     skips_finished = picture.is_dir() and not again
+    is_paired = picture.is_dir() and sample_from and sample_from.is_dir()
+    areas = Pairing(picture, sample_from) if sample_from and is_paired else None
 
     def restore_one(picture: Path, mask: Path, output: Path | None) -> None:
-        result = restoration.result(picture, mask, output)
+        area = areas.mask_of(picture) if areas else sample_from
+        result = restoration.result(picture, mask, output, area)
         if skips_finished and result.is_finished:
             typer.echo(f"Skipped {picture.name}: {result.path} is finished (--again redoes it).")
             return
         with progress_bar(picture.name) as progress:
-            lost = restoration.write(picture, mask, result, progress)
+            lost = restoration.write(picture, mask, result, progress, area)
         announce(result.path, lost)
 
     if picture.is_dir():
-        for_each_picture(picture, output, restore_one, masks=mask)
+        for_each_picture(picture, output, restore_one, masks=mask, further_input=sample_from)
     else:
         restore_one(picture, mask, output)

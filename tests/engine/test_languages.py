@@ -15,11 +15,12 @@ from engine.networks.catalogue import MURAL_MODELS, OWN
 from engine.projects.commands import COMMANDS
 from engine.projects.edits import STARTING_CLASSES
 from engine.projects.exports import EXPORTS
+from engine.projects.overlays import BASES
 from studio.web.hosting.password import WORDS, WRONG
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "studio/web/static"
-UNTRANSLATED = {"", "×", "Intonaco", "JPEG", "English", "Español", "中文", *"0123"}
+UNTRANSLATED = {"", *"×‹›", "Intonaco", "JPEG", "English", "Español", "中文", *"0123"}
 SHOWN_IN_THE_STUDIO = [
     *(f"engine/imaging/{n}.py" for n in ("bands", "headers", "kinds", "masks", "reading", "tiffs")),
     "engine/imaging/wall.py",
@@ -79,6 +80,7 @@ def english():
         *MURAL_MODELS.values(),
         *(each.label for each in EXPORTS),
         *(each.tool.label for each in COMMANDS if each.tool),
+        *(label for label, _ in BASES.values()),
         *(each.name for each in STARTING_CLASSES),
     ]
     return {*page.found, *map(json.loads, calls), *names, *messages()} - UNTRANSLATED

@@ -19,7 +19,6 @@ from engine.projects.edits import (
     Edit,
     Name,
     OnAlternative,
-    OnSteer,
     Proposal,
     packed_tiles,
 )
@@ -66,18 +65,22 @@ class Recall(Command):
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         now, then = opened.version, opened.project.history.alternative(self.name)
         merge = _Merge(now, then, opened.project.wall)
-        steers = [steer for steer in now.steers if steer not in then.steers]
+        earlier = set(then.steers)
+        steers = [steer for steer in now.steers if steer not in earlier]
         if self.later_work == "ask" and (steers or merge.has_later_marks()):
             raise LaterWorkError(
                 f"“{self.name}” lacks some of the present marks, finishes or steers."
             )
         keeps = self.later_work == "keep"
-        yield OnAlternative(kind="recall", name=self.name)
         settings = {"classes": merge.classes, "pixels_per_cm": now.settings.pixels_per_cm}
-        yield Configure(settings=then.settings.model_copy(update=settings))
-        yield from merge.marks(keeps)
-        yield from merge.decisions(keeps)
-        yield from (OnSteer(kind="steer", steer=steer) for steer in steers if keeps)
+        edits: list[Edit] = [
+            OnAlternative(kind="recall", name=self.name),
+            Configure(settings=then.settings.model_copy(update=settings)),
+            *merge.marks(keeps),
+            *merge.decisions(keeps),
+        ]
+        merged = opened.project.history.after(*edits).version
+        return [*edits, *rules.steering(merged, steers if keeps else [], merge.wall)]
 
 
 class _Merge:

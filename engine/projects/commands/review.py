@@ -1,16 +1,12 @@
 """Decisions about one loss: accepting its fill, reverting it, or giving it a finish."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
-
-import numpy as np
-from pydantic import Field
+from typing import Literal
 
 from engine.errors import InputError
 from engine.imaging.accepted import AcceptedTile
 from engine.imaging.marks import ACCEPTED, REVERTED
 from engine.imaging.outlines import Bitmap, bounds_of
-from engine.imaging.rects import Rect
 from engine.imaging.regions import region_at
 from engine.murals.finishing.finish_names import Finish, finish_layer
 from engine.progress import Progress
@@ -19,6 +15,7 @@ from engine.projects.command import Command, Tool
 from engine.projects.edits import (
     Acceptance,
     Edit,
+    Reach,
     Spot,
 )
 from engine.projects.open_project import OpenProject
@@ -28,19 +25,15 @@ class OnLoss(Command):
     """A command about the loss under `point`, or else the nearest within `reach` px."""
 
     point: Spot
-    reach: Annotated[float, Field(ge=0, le=2048)] = 0
+    reach: Reach = 0
     effort = "brief"
 
     def loss(self, opened: OpenProject) -> Bitmap:
         """The whole connected loss that is meant."""
-        marks, near = opened.version.marks, bounds_of([self.point], self.reach) & opened.bounds
-        rows, columns = np.nonzero(marks.damage(near)) if not near.empty else ((), ())
-        if not len(rows):
+        damage = opened.version.marks.damage
+        if not (pixel := rules.nearest_pixel(damage, opened.bounds, self.point, self.reach)):
             raise InputError("There is no marked loss there.")
-        xs, ys = np.add(columns, near.left), np.add(rows, near.top)
-        nearest = np.hypot(xs + 0.5 - self.point[0], ys + 0.5 - self.point[1]).argmin()
-        seed = Rect(0, 0, 1, 1).moved(int(xs[nearest]), int(ys[nearest]))
-        return region_at(marks.damage, opened.bounds, seed)
+        return region_at(damage, opened.bounds, bounds_of([pixel]))
 
 
 class Accept(OnLoss):

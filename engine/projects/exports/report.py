@@ -11,10 +11,11 @@ import numpy as np
 from engine import __version__
 from engine.evaluation.trials import CONJECTURE_WIDTH
 from engine.files import replacing
+from engine.imaging.borrowings import borrowings_in
 from engine.imaging.fill import Fill
 from engine.imaging.formats import data_url
 from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED
-from engine.imaging.origins import Origin
+from engine.imaging.origins import Origin, areas_by_basis
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels, Rect
@@ -59,6 +60,10 @@ def _write(job: ExportJob) -> None:
         extents=[extent for extent in opened.damage_map.extents(version) if extent.pixels],
         caveat=SCALE_CAVEAT,
         mimetic=mimetic,
+        bases=overlays.BASES,
+        basis_areas=areas_by_basis(mimetic.origins),
+        borrowings=borrowings_in(mimetic),
+        samplings=version.marks.samplings,
         record=_record(fill),
         reviewed=_reviewed(job, fill),
         assessment=opened.assessment(version, mimetic),
@@ -102,6 +107,11 @@ def _record(fill: Fill) -> dict[str, object]:
         "finishes": areas(lambda origin: [origin.finish]),
         "guides": areas(lambda origin: origin.guides),
         "sources": areas(lambda origin: [origin.source]),
+        "quiet_fills": areas(lambda origin: [origin.quiet]),
+        "clones": areas(lambda origin: [origin.clone]),
+        "sampling_limited": sum(
+            area for origin, area in origins.items() if origin.sampling_limited
+        ),
         "recolourings": areas(lambda origin: origin.recolourings),
         "recoloured": sum(area for origin, area in origins.items() if not origin.method),
     }

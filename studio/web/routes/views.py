@@ -1,5 +1,6 @@
 """Routes that show a project: its layers, its scores, and other models' fills."""
 
+from dataclasses import asdict
 from typing import Any, Literal
 
 from fastapi import APIRouter, Response
@@ -7,15 +8,17 @@ from fastapi import APIRouter, Response
 from engine.errors import InputError
 from engine.evaluation.assessment import Assessment
 from engine.evaluation.trials import Trial
+from engine.imaging.borrowings import borrowings_in
 from engine.imaging.fill import Fill
 from engine.imaging.formats import data_url
 from engine.imaging.outlines import bounds_of
 from engine.imaging.pyramid import Layer
 from engine.projects import overlays
-from engine.projects.edits import Coordinate
+from engine.projects.edits import Coordinate, Reach
+from engine.projects.inspection import inspect_loss
 from studio.web.routes.dependencies import WORKS, ThisSession
 from studio.web.routes.tiles import WantedTile
-from studio.web.sessions.murals import MuralSession
+from studio.web.sessions.murals import MuralSession, legend
 
 router = APIRouter(prefix="/projects/{project}")
 TileLayerName = Literal[
@@ -58,6 +61,27 @@ def colour_at(session: ThisSession, x: Coordinate, y: Coordinate) -> str | None:
     if spot.empty or session.opened.version.marks.damage(spot).any():
         return None
     return "#" + wall.colour.to_srgb(wall.read(spot)).tobytes().hex()
+
+
+@router.get("/borrowings", dependencies=[WORKS])
+def borrowings(session: ThisSession) -> list[dict[str, Any]]:
+    """The sources of the restoration that is shown."""
+    return [each._asdict() for each in borrowings_in(session.opened.shown.mimetic)]
+
+
+@router.get("/loss", dependencies=[WORKS])
+def loss_at(session: ThisSession, x: Coordinate, y: Coordinate, reach: Reach = 0) -> dict[str, Any]:
+    """Where the paint of one loss came from, and the other choices for it."""
+    with session.working():
+        found = inspect_loss(session.opened, (x, y), reach)
+    return {
+        "point": found.point,
+        "accepted": found.accepted,
+        "legend": legend(found.areas),
+        "borrowings": [each._asdict() for each in found.borrowings],
+        "choices": [each and asdict(each) for each in found.choices],
+        "chosen": found.chosen,
+    }
 
 
 @router.get("/assessment", dependencies=[WORKS])

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -9,9 +10,14 @@ from typing import Any
 
 from engine.caching import Cache
 from engine.imaging.fill import Fill
+from engine.imaging.marks import Marks
+from engine.imaging.origins import Basis, areas_by_basis
+from engine.imaging.outlines import bounds_of
 from engine.imaging.pyramid import top_level
+from engine.imaging.steering import Clone
 from engine.progress import Progress
 from engine.projects.open_project import OpenProject
+from engine.projects.overlays import BASES
 from engine.scratch import scratch_folder
 
 
@@ -29,7 +35,8 @@ class MuralSession:
         self.shown_at = time.time()  # when either last changed
         self.model_fills: dict[str, Fill] = {}  # of the comparison of models
         self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
-        self.idle_steers = 0  # guides and sources that made no pixel of the restoration
+        self.idle_steers = 0  # steers that made no pixel of the restoration
+        self.basis_areas: Counter[Basis | None] = Counter()  # of the restoration
         self.done: float | None = None  # the share of the work under way
         self._turn = threading.Lock()
         self._cancellations = 0
@@ -61,8 +68,8 @@ class MuralSession:
             self.opened.show(progress)
             self.shown_at = time.time()
             version, mimetic, _ = self.opened.shown
-            used = {steer for each in mimetic.origins for steer in (*each.guides, each.source)}
-            self.idle_steers = len({*version.marks.guides, *version.marks.sources} - used)
+            self.idle_steers = _idle_steers(version.marks, mimetic)
+            self.basis_areas = areas_by_basis(mimetic.origins)
 
     def compare(self, alternative: str | None) -> None:
         """Put an alternative beside the restoration, or with None the original."""
@@ -92,7 +99,11 @@ class MuralSession:
             "canRedo": history.redoable is not None,
             "marked": bool(history.version.last or history.version.steers),
             "proposal": proposal and {"like": proposal.like},
-            "steers": [asdict(steer) for steer in history.version.steers],
+            "steers": [
+                asdict(steer) for steer in history.version.steers if not isinstance(steer, Clone)
+            ],
+            "clones": _clone_runs(history.version.marks.clones),
+            "legend": legend(self.basis_areas),
             "wasRestored": history.restored is not None,
             "upToDate": shown.version.fill_key == history.version.fill_key,
             "shownAt": self.shown_at,
@@ -103,3 +114,24 @@ class MuralSession:
             "reference": (self.project.folder / "reference").exists(),
             "underlay": (self.project.folder / "underlay").exists(),
         }
+
+
+def legend(areas: Counter[Basis | None]) -> list[dict[str, Any]]:
+    """A row for each basis: its label, its colour and its area."""
+    return [
+        {"label": BASES[basis][0], "colour": BASES[basis][1], "pixels": pixels}
+        for basis, pixels in areas.items()
+    ]
+
+
+def _clone_runs(clones: tuple[Clone, ...]) -> list[dict[str, Any]]:
+    """The strokes are too many to send with every state, so they are counted by their offset."""
+    starts = {each.offset: each.points[0] for each in reversed(clones)}
+    counts = Counter(each.offset for each in clones)
+    return [{"offset": o, "start": starts[o], "strokes": count} for o, count in counts.items()]
+
+
+def _idle_steers(marks: Marks, fill: Fill) -> int:
+    unused = {*marks.guides} - {guide for origin in fill.origins for guide in origin.guides}
+    points = [each.loss for each in (*marks.sources, *marks.samplings) if each.loss]
+    return len(unused) + sum(not fill.mask(bounds_of([point])).any() for point in points)

@@ -17,6 +17,24 @@ export function pixelMap(container, options = {}) {
   return map.on("move", () => container.classList.toggle("magnified", map.getZoom() >= 1.5));
 }
 
+/** What `shape` makes of `style`, over a dark copy, so that it shows on any paint. */
+export const cased = (shape, style) =>
+  [{ ...style, color: "#000", opacity: 0.45 * (style.opacity ?? 1), weight: style.weight + 2 }, style].map((each) => shape({ ...each, interactive: false }));
+
+/** The same shapes on several maps. A shape can lie on only one, so they are made for each. */
+export class Drawing {
+  constructor(maps) {
+    this.groups = maps.map((map) => L.layerGroup().addTo(map));
+  }
+
+  show(makeShapes) {
+    for (const group of this.groups) {
+      group.clearLayers();
+      for (const shape of makeShapes()) group.addLayer(shape);
+    }
+  }
+}
+
 /** Whichever is moved, the others follow. */
 export function link(maps) {
   let following = false;

@@ -72,11 +72,11 @@ function followCentre(map) {
   gesture.trace.draw(gesture.points);
 }
 
-async function finish() {
+async function finish({ altKey } = {}) {
   const { used, points, trace } = gesture;
   gesture = null;
   try {
-    await used.complete?.(points);
+    await used.complete?.(points, { altKey });
     await refreshed();
   } finally {
     trace.remove();
@@ -98,7 +98,7 @@ export function setUpPointer() {
     Object.assign(map.getContainer(), {
       onpointerdown: (event) => void start(map, event),
       onpointermove: (event) => void move(map, event),
-      onpointerup: (event) => (gesture?.id === event.pointerId ? finish() : undefined),
+      onpointerup: (event) => (gesture?.id === event.pointerId ? finish(event) : undefined),
       onkeydown: (event) => (event.key === "Enter" && !event.repeat ? pressEnter(map) : undefined),
       onpointercancel: abandonGesture,
     });

@@ -9,6 +9,7 @@ import { scale } from "./viewer.js";
 const CLICK_REACH = 10; // screen pixels
 
 export const radius = () => Math.max(2 ** $("#size").valueAsNumber / 2, 0.71);
+export const clickReach = () => Math.min(CLICK_REACH / scale(), 2048);
 export const layer = () => $("[name=layer]:checked").value;
 export const layerColour = () => session.state.settings.classes.find(({ id }) => id === layer())?.colour ?? "#ffffff";
 
@@ -26,8 +27,7 @@ const commandTool = (kind, { gesture, fields }) => ({
   trace: gesture === "click" ? undefined : gesture,
   async complete(points) {
     if (gesture === "loop" && points.length < 3) return;
-    const reach = Math.min(CLICK_REACH / scale(), 2048);
-    const values = { kind, points, point: points[0], reach, radius: radius(), layer: layer(), finish: $("#loss-finish").value || null };
+    const values = { kind, points, point: points[0], reach: clickReach(), radius: radius(), layer: layer(), finish: $("#loss-finish").value || null };
     await command(Object.fromEntries(fields.map((name) => [name, values[name]])));
     if (gesture === "click") announce("reviewed");
   },

@@ -3,7 +3,7 @@
 import { $, all, press } from "./dom.js";
 import { t } from "./language.js";
 import { fitTo, link, pixelMap, setUpWipe } from "./maps.js";
-import { on, projectPath, session } from "./session.js";
+import { announce, on, projectPath, session } from "./session.js";
 import { Tiles } from "./tiles.js";
 
 const MARKS_OPACITY = 0.6;
@@ -18,6 +18,7 @@ let refreshing = Promise.resolve();
 export const view = () => $("#stage").dataset.shows;
 export const activeMap = () => maps[view() === "restored" ? 1 : 0];
 export const scale = () => 2 ** activeMap().getZoom();
+export const shownOverlay = () => (view() === "marks" ? null : overlay);
 export const refreshed = () => refreshing;
 
 export function show(name) {
@@ -50,11 +51,12 @@ function arrangeLayers() {
   ];
   for (const [map, layer, shown] of wanted) shown ? map.addLayer(layer) : map.removeLayer(layer);
   layers.underlay.setOpacity(underlay);
-  press("overlay", marking ? null : overlay);
-  $("#key").hidden = marking || !overlay;
+  press("overlay", shownOverlay());
+  $("#key").hidden = !shownOverlay();
   const recoloured = session.state.altered > session.state.filled;
   const added = recoloured ? t("Magenta pixels are filled, and blue ones recoloured. All others are untouched.") : t("Magenta pixels are not original. All others are untouched.");
-  $("#key").textContent = overlay === "added" ? added : t("Uncertainty: violet is surest, yellow least sure.");
+  $("#key p").textContent = overlay === "added" ? added : `${t("Paler is surer.")} ${t("Each outline is a source, joined to the place that it filled.")}`;
+  announce("arranged");
 }
 
 function toggleOverlay(name) {

@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from engine.errors import InputError
 from engine.imaging.outlines import Lasso
-from engine.imaging.steering import Guide, Recolouring, Source
+from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source
 from engine.projects.archive import read_archive, write_archive
 from engine.projects.commands import alternatives, history, marking, review, settings, steering
 from engine.projects.exports import export
@@ -24,7 +24,15 @@ SHAPE = HEIGHT, WIDTH = 340, 580
 XS, YS = (485, 535), (150, 190)  # where everything happens: across the edge of a tile
 FILLED, RECORDED = ["class-crack", "class-paint-loss"], "class-fading"
 FINISHES = ["mimetic", "neutral", "undertone", None]
-TREATMENTS = {Guide: "guide lines", Source: "source area", Recolouring: "recolouring"}
+TREATMENTS = {
+    Guide: "guide lines",
+    Source: "source area",
+    Recolouring: "recolouring",
+    Clone: "cloning",
+}
+LIMITED = "sampling limits"
+SAMPLED = {True: (100, 60, 400, 300), False: (20, 20, 60, 60)}  # allowed, and forbidden
+OFFSETS = [(-200, 0), (-300, 40)]
 EIGHT = np.ones((3, 3), bool)
 Y, X = np.indices(SHAPE) + 0.5
 
@@ -42,9 +50,14 @@ def inside(corners):
     return (left < X) & (right > X) & (top < Y) & (bottom > Y)
 
 
-def under(guide):
-    (left, y), (right, _) = guide.points
-    return np.hypot(X - X.clip(left, right), Y - y) <= guide.radius
+def under(line):
+    (left, y), (right, _) = line.points
+    return np.hypot(X - X.clip(left, right), Y - y) <= line.radius
+
+
+def piece_at(mask, point):
+    x, y = map(int, point)
+    return next((piece for piece in pieces(mask) if piece[y, x]), nothing())
 
 
 def pieces(mask):
@@ -84,21 +97,45 @@ class Oracle:
         for number, name in enumerate(FINISHES):
             made[name or self.finish] |= filled & (self.own_finish == number)
         lines = np.any([nothing(), *(under(s) for s in self.steers if isinstance(s, Guide))], 0)
+        limited = nothing()
         for steer in self.steers:
             if isinstance(steer, Guide):
                 made[steer] = filled & under(steer)
             elif isinstance(steer, Recolouring):
                 made[steer] = inside(steer.area.points) & ~self.planes["locked"] & ~self.reverted
-            else:
-                x, y = map(int, steer.loss)
-                touched = [p for p in pieces(filled) if p[y - 1 : y + 3, x - 1 : x + 3].any()]
-                copied = np.any([nothing(), *touched], axis=0) & ~lines
-                made |= {s: made[s] & ~copied for s in made if isinstance(s, Source)}
-                made[steer] = copied
+            elif isinstance(steer, Source | Quiet):
+                loss = piece_at(filled, steer.loss)
+                made |= {s: made[s] & ~loss for s in made if isinstance(s, Source | Quiet)}
+                made[steer] = loss & ~lines if isinstance(steer, Source) else loss
+            elif isinstance(steer, Sampling) and steer.loss:
+                limited |= piece_at(filled, steer.loss)
+        if any(isinstance(steer, Sampling) and not steer.loss for steer in self.steers):
+            chosen = [made[s] for s in made if isinstance(s, Source | Quiet)]
+            limited |= filled if self.model == "patch" else np.any([nothing(), *chosen], 0)
+        made[LIMITED] = limited
+        for clone in (steer for steer in self.steers if isinstance(steer, Clone)):
+            hidden = [s for s in made if isinstance(s, Guide | Source | Quiet | Clone)]
+            made |= {name: made[name] & ~under(clone) for name in (*hidden, LIMITED)}
+            made[clone] = filled & under(clone)
         made = {name: mask & ~frozen for name, mask in made.items()}
         for name, mask in self.accepted_credits.items():
             made[name] = made.get(name, nothing()) | (mask & frozen)
         return {name: mask for name, mask in made.items() if mask.any()}
+
+    def unchoose(self, point):
+        loss = piece_at(self.filled, point)
+        self.steers = [
+            each
+            for each in self.steers
+            if not (isinstance(each, Source | Quiet) and loss[int(each.loss[1]), int(each.loss[0])])
+        ]
+
+    def add(self, *steers):
+        """A choice of paint takes the place of the earlier one for its loss."""
+        for steer in steers:
+            if isinstance(steer, Source | Quiet):
+                self.unchoose(steer.loss)
+        self.steers += steers
 
     def accept(self, where, pixels, credits):
         for name in {*credits, *self.accepted_credits}:
@@ -128,7 +165,8 @@ def random_step(rng, old, picture, kept):
         loss = rng.choice(losses)
         row, column = rng.choice(np.argwhere(loss).tolist())
         point = column + 0.5, row + 0.5
-    others = ["erase", "grow", "hide", "settings", "settings", "steer", "steer", "withdraw"]
+    others = ["erase", "grow", "hide", "settings", "settings", "withdraw", "automatic", "unclone"]
+    others += ["steer"] * 6
     decisions = ["accept", "accept", "accept", "revert", "reopen", "finish", "recall"]
     match rng.choice(["mark"] * 5 + others + decisions if old.filled.any() else ["mark"]):
         case "mark":
@@ -157,20 +195,30 @@ def random_step(rng, old, picture, kept):
             new.model, new.finish = rng.choice(["telea", "patch"]), rng.choice(FINISHES[:3])
             return settings.ChangeSettings(model=new.model, finish=new.finish), new
         case "steer":
-            wide = box(x - 30, y - 25, x + 30, y + 25)
+            wide, allowed = box(x - 30, y - 25, x + 30, y + 25), rng.random() < 0.5
             steer = rng.choice(
                 [
                     Guide([(point[0] - 9, point[1]), (point[0] + 9, point[1])], (9, 9, 9), 1.3),
                     Source((point[0], point[1]), (250, 170)),
+                    Quiet(point),
+                    Sampling(Lasso(box(*SAMPLED[allowed])), allowed, rng.choice([point, None])),
+                    Clone([point, (point[0] + 6, point[1])], 2.8, rng.choice(OFFSETS), 0),
                     Recolouring(Lasso(wide), Lasso(box(100, 100, 140, 140))),
                 ]
             )
-            new.steers.append(steer)
+            new.add(steer)
             return steering.AddSteer(steer=steer), new
         case "withdraw" if old.steers:
             steer = rng.choice(old.steers)
             new.steers = [each for each in old.steers if each != steer]
             return steering.WithdrawSteer(steer=steer), new
+        case "automatic":
+            new.unchoose(point)
+            return steering.FillAutomatically(point=point), new
+        case "unclone":
+            offset = rng.choice(OFFSETS)
+            new.steers = [each for each in old.steers if getattr(each, "offset", None) != offset]
+            return steering.WithdrawClones(offset=offset), new
         case "accept":
             new.accept(loss & old.filled, picture, old.credits())
             return review.Accept(point=point), new
@@ -197,13 +245,14 @@ def recall(old, new, later_work):
     new.hidden = set(old.hidden)
     new.reverted, new.accepted = new.reverted | old.reverted, new.accepted & ~old.reverted
     new.accept(old.accepted, old.accepted_pixels, old.accepted_credits)
-    new.steers += [each for each in old.steers if each not in new.steers and later_work == "keep"]
+    new.add(*[each for each in old.steers if each not in new.steers and later_work == "keep"])
     return alternatives.Recall(name="kept", later_work=later_work), new
 
 
 def names_in(origin):
     model = origin.method and origin.method.model
-    return {model, origin.finish, origin.source, *origin.guides, *origin.recolourings} - {None}
+    steers = origin.source, origin.quiet, origin.clone, *origin.guides, *origin.recolourings
+    return {model, origin.finish, LIMITED if origin.sampling_limited else None, *steers} - {None}
 
 
 def check(fill, oracle, wall):
@@ -216,6 +265,10 @@ def check(fill, oracle, wall):
     assert (picture[untouched] == wall[untouched]).all()
     assert (picture[frozen] == oracle.accepted_pixels[frozen]).all()
     assert set().union(*map(names_in, fill.origins)) == credits.keys()
+    assert (fill.where(lambda origin: origin.basis, bounds) == oracle.filled).all()
+    for origin in fill.origins:
+        assert (origin.basis == "analogy") == bool(origin.copied_from)
+        assert (origin.basis == "handwork") == bool(origin.clone)
     for name, mask in credits.items():
         assert (
             fill.where(lambda origin, name=name: name in names_in(origin), bounds) == mask
@@ -230,7 +283,7 @@ def test_locks_acceptances_and_the_record_hold_through_any_commands(seed, frieze
     opened = OpenProject(Project.create(tmp_path / "project", tmp_path / "wall.png"))
     opened.execute(settings.ChangeSettings(model="telea"))
     oracle, kept, picture = Oracle(), None, wall
-    for number in range(40):
+    for number in range(48):
         if number == 10:
             opened.execute(alternatives.Keep(name="kept"))
             kept = oracle
@@ -239,9 +292,11 @@ def test_locks_acceptances_and_the_record_hold_through_any_commands(seed, frieze
             for _ in range(2):
                 opened.execute(command, str(number))
         except InputError:  # which must change nothing
-            assert isinstance(command, steering.AddSteer | review.Accept | review.FinishLoss)
+            steers = steering.AddSteer | steering.FillAutomatically
+            assert isinstance(command, steers | review.Accept | review.FinishLoss)
         else:
             expected.settle(oracle)
+            assert list(opened.version.steers) == expected.steers
             if rng.random() < 0.1:
                 opened.execute(history.Act(kind="undo"))
             else:
@@ -255,4 +310,6 @@ def test_locks_acceptances_and_the_record_hold_through_any_commands(seed, frieze
     assert (check(reopened.fill(reopened.version).finished, oracle, wall) == picture).all()
     xmp = xmp_of(export(reopened, "restored", tmp_path)[0]).decode()
     named = ", ".join(re.findall(r'intonaco:(?:Model|Finish|Treatment)="([^"]*)', xmp))
-    assert set(named.split(", ")) == {TREATMENTS.get(type(name), name) for name in oracle.credits()}
+    made = {TREATMENTS.get(type(n), n) for n in oracle.credits() if not isinstance(n, Quiet)}
+    bases = {origin.basis for origin in opened.shown.finished.origins} & {"analogy", "conjecture"}
+    assert set(named.split(", ")) == made | bases

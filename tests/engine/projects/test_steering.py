@@ -91,6 +91,7 @@ def test_a_format_2_project_opens_whole(tmp_path):
         "guide lines",
         "source area",
         "recolouring",
+        "analogy",
     )
 
 
