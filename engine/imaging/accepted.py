@@ -11,6 +11,7 @@ from engine.imaging.marks import Mark
 from engine.imaging.origins import Origin, Origins
 from engine.imaging.outlines import pack, unpack
 from engine.imaging.rects import TILE, Mask, Pixels, Rect
+from engine.imaging.steering import points_of
 from engine.imaging.wall import Wall
 
 
@@ -21,6 +22,11 @@ class AcceptedPixels:
     values: bytes  # in the file's own depth
     origins: tuple[Origin, ...]
     labels: bytes  # indices into `origins`: little-endian uint32, then zlib
+
+    def __post_init__(self) -> None:
+        for origin in self.origins:
+            if origin.copied_from:
+                points_of("points", origin.copied_from.points)
 
     @staticmethod
     def packed(values: bytes, origins: Origins) -> "AcceptedPixels":

@@ -9,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 
 from engine import __version__
-from engine.evaluation.trials import CONJECTURE_WIDTH
 from engine.files import replacing
 from engine.imaging.borrowings import borrowings_in
 from engine.imaging.fill import Fill
@@ -67,7 +66,6 @@ def _write(job: ExportJob) -> None:
         record=_record(fill),
         reviewed=_reviewed(job, fill),
         assessment=opened.assessment(version, mimetic),
-        conjecture_width=CONJECTURE_WIDTH,
         data_url=data_url,
     )
     with replacing(job.path) as draft:

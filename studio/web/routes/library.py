@@ -9,7 +9,6 @@ from fastapi import APIRouter, Body
 
 from engine.datasets.ornament import DESIGNS
 from engine.errors import InputError
-from engine.evaluation.trials import CONJECTURE_WIDTH
 from engine.imaging.rects import Rect
 from engine.languages import Language, catalogue
 from engine.murals.finishing.finish_names import FINISHES
@@ -49,7 +48,6 @@ def listing(studio: ThisStudio, library: OwnLibrary) -> dict[str, Any]:
             each.name: {"label": each.label, "showsFill": each.shows_fill} for each in EXPORTS
         },
         "firstClass": FIRST_CLASS,
-        "conjectureWidth": CONJECTURE_WIDTH,
         "limits": asdict(studio.limits),
         "idleHours": studio.storage and studio.storage.idle_hours,
     }

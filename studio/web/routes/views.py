@@ -117,12 +117,11 @@ def model_run_tile(
 
 
 def _described(session: MuralSession, assessment: Assessment) -> dict[str, Any]:
-    truth, trials, conjecture = assessment
+    truth, trials = assessment.truth, assessment.trials
     return {
         "truth": truth and truth._asdict(),
         "referenceRefused": session.project.companion("reference") is not None and truth is None,
         "trials": [_trial(trial) for trial in trials],
-        "conjecture": conjecture,
     }
 
 

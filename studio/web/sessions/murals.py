@@ -103,6 +103,7 @@ class MuralSession:
                 asdict(steer) for steer in history.version.steers if not isinstance(steer, Clone)
             ],
             "clones": _clone_runs(history.version.marks.clones),
+            "conjecture": self.basis_areas["conjecture"],
             "legend": legend(self.basis_areas),
             "wasRestored": history.restored is not None,
             "upToDate": shown.version.fill_key == history.version.fill_key,

@@ -6,7 +6,7 @@ import { t } from "./language.js";
 import { on, projectPath, session } from "./session.js";
 
 export const MEASURES = [["psnr", "PSNR, dB ↑", 1], ["ssim", "SSIM ↑", 2], ["ciede2000", "ΔE00 ↓", 1]];
-const PAUSE_MS = 1500; // in live mode, trials wait for the brush to rest
+const PAUSE_MS = 1500; // while one fill follows another, trials wait for a rest
 
 let timer = null;
 let asked = 0;
@@ -42,15 +42,15 @@ function describeTrials(trials) {
   ];
 }
 
-function describe({ truth, trials, conjecture, referenceRefused }) {
+function describe({ truth, trials, referenceRefused }) {
   const parts = [];
   if (truth) parts.push(heading(t("True scores, against the intact picture")), table({ [t("In the fill")]: [truth] }));
   else if (trials.length) parts.push(...describeTrials(trials));
   else parts.push(heading(t("No score")), hint(t("No blind trial could be placed on intact paint nearby.")));
   if (referenceRefused) parts.push(hint(t("The reference matches this picture under the marks, so it is not used.")));
+  const { conjecture, filled } = session.state;
   if (conjecture) {
-    const [percent, width] = [Math.ceil(100 * conjecture), session.catalogue.conjectureWidth];
-    const warning = t("{0}% of the fill is conjecture: it lies in losses over {1} px wide, which no trial scores.", percent, width);
+    const warning = t("{0}% of the fill is conjecture: neither the rim nor a repeat supports it.", Math.ceil((100 * conjecture) / filled));
     parts.push(element("p", { className: "warning" }, warning));
   }
   return parts;
@@ -66,10 +66,11 @@ export function assess() {
   if (!session.state.filled) return clear(t("Brush over the damage and press Restore."));
   clear(t("Measuring…"));
   const [turn, path] = [asked, projectPath("/assessment")];
+  const moreFillsFollow = $("#live").checked || ["clone", "inspect"].includes($("#stage").dataset.using);
   timer = setTimeout(async () => {
     const assessment = await request("GET", path);
     if (turn === asked) $("#assessment").replaceChildren(...describe(assessment));
-  }, $("#live").checked ? PAUSE_MS : 200);
+  }, moreFillsFollow ? PAUSE_MS : 200);
 }
 
 export function setUpAssessment() {
