@@ -63,6 +63,8 @@ def test_a_click_shows_the_source_and_steps_through_the_choices(page, wall, tmp_
 
 
 def test_sampling_limits_cloning_and_the_legend(page, wall, tmp_path):
+    page.keyboard.press("b")
+    drag(page, (-250, -150), (-200, -150))  # narrow enough for its rim to fill it
     page.keyboard.press("n")
     drag(page, (-290, 5), (290, 5), (290, 195), (-290, 195))
     page.select_option("#sampling-rule", "never")

@@ -54,7 +54,7 @@ def test_a_format_3_project_opens_whole(opened):
     )
     history = project.history
     assert (list(history.alternatives), history.notes) == (["first"], "壁画, según analogía")
-    assert history.redoable and version.proposal.like == (225, 7)
+    assert history.restored == version and version.proposal.like == (225, 7)
     assert (version.settings.model, version.settings.pixels_per_cm) == ("telea", 20)
     assert project.companion("underlay").bounds == project.companion("reference").bounds
 
