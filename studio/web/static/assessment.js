@@ -48,9 +48,9 @@ function describe({ truth, trials, referenceRefused }) {
   else if (trials.length) parts.push(...describeTrials(trials));
   else parts.push(heading(t("No score")), hint(t("No blind trial could be placed on intact paint nearby.")));
   if (referenceRefused) parts.push(hint(t("The reference matches this picture under the marks, so it is not used.")));
-  const { conjecture, filled } = session.state;
-  if (conjecture) {
-    const warning = t("{0}% of the fill is conjecture: neither the rim nor a repeat supports it.", Math.ceil((100 * conjecture) / filled));
+  const percent = Math.round((100 * session.state.conjecture) / session.state.filled);
+  if (percent) {
+    const warning = t("{0}% of the fill is conjecture: neither the rim nor a repeat supports it.", percent);
     parts.push(element("p", { className: "warning" }, warning));
   }
   return parts;
