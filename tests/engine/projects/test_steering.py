@@ -8,6 +8,7 @@ from engine.imaging.outlines import Bitmap, Lasso
 from engine.imaging.steering import Guide, Recolouring, Source
 from engine.projects.archive import read_archive, write_archive
 from engine.projects.commands.proposals import AcceptProposal
+from engine.projects.commands.settings import ChangeSettings
 from engine.projects.commands.steering import AddSteer, WithdrawSteer
 from engine.projects.edits import (
     FIRST_CLASS,
@@ -96,6 +97,7 @@ def test_a_format_2_project_opens_whole(tmp_path):
 
 
 def test_a_steer_whose_loss_is_erased_leaves_the_record(project):
+    OpenProject(project).execute(ChangeSettings(model="telea"))  # which finds no analogy unasked
     project.apply(Brush(points=[(100, 300)], radius=30, adds=(FIRST_CLASS,)))
     OpenProject(project).execute(AddSteer(steer=SOURCE))
     project.apply(Brush(points=[(100, 300)], radius=8, erases=(FIRST_CLASS,)))
