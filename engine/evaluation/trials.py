@@ -16,13 +16,13 @@ from engine.evaluation.wide_trials import WideTrials
 from engine.imaging.fill import Fill
 from engine.imaging.marks import DAMAGE, LOCKED, Mark, Marks
 from engine.imaging.outlines import Bitmap
-from engine.imaging.raster import depth_in, dilate
+from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
-from engine.murals.filling.painters import painter_for
+from engine.murals.filling.painters import Painter, painter_for
 from engine.murals.filling.restorer import Restorer
+from engine.networks.compute import Compute
 
-CONJECTURE_WIDTH = 128  # px; the user is told how much of the fill lies in wider losses
 BASELINE = "telea"
 PLACEMENTS = 5
 SAMPLE_SIDE = 192
@@ -50,33 +50,15 @@ class Trial(NamedTuple):
         )
 
 
-def conjecture(marks: Marks, bounds: Rect, rect: Rect) -> Mask:
-    """The damage in `rect` that belongs to a loss wider than CONJECTURE_WIDTH."""
-    radius = CONJECTURE_WIDTH // 2
-    frame = rect.grown(3 * radius) & bounds
-    damage = marks.damage(frame)
-    middles = depth_in(damage) > radius
-    wide = damage & (depth_in(~middles) <= 1.5 * radius) if middles.any() else middles
-    return wide[rect.within(frame)]
-
-
-def conjecture_share(fill: Fill, marks: Marks) -> float:
-    """The share of the fill that lies in losses wider than CONJECTURE_WIDTH."""
-    wide = sum(
-        np.count_nonzero(conjecture(marks, fill.wall.bounds, tile) & filled.mask)
-        for tile, filled in fill.tiles.items()
-    )
-    return float(wide / fill.area)
-
-
-def blind_trials(fill: Fill, marks: Marks, model: str | Path) -> list[Trial]:
+def blind_trials(fill: Fill, marks: Marks, model: str | Path, compute: Compute) -> list[Trial]:
     """Fewer than PLACEMENTS if little intact paint lies near, or if the losses are very large."""
-    rng, wide, hidden = np.random.default_rng(0), WideTrials(fill, marks), 0
+    rng, wide, hidden = np.random.default_rng(0), WideTrials(fill, marks, compute), 0
+    painters = [painter_for(each, compute) for each in (model, BASELINE)]
     trials: list[Trial] = []
     for pixel in _filled_pixels(rng, fill):
         if not wide.losses.read(pixel).any():
             if placed := _place(rng, fill, marks, pixel, wide.losses):
-                trials.append(_run(fill.wall, marks, model, *placed))
+                trials.append(_run(fill.wall, marks, painters, *placed))
         elif placed := wide.place(rng, pixel):
             trials.append(_run_wide(wide, model, *placed))
             hidden += int(placed[1].sum())
@@ -117,14 +99,14 @@ def _place(
     return best
 
 
-def _run(wall: Wall, marks: Marks, model: str | Path, place: Rect, shape: Mask) -> Trial:
+def _run(wall: Wall, marks: Marks, painters: list[Painter], place: Rect, shape: Mask) -> Trial:
     frame = place.grown(CONTEXT) & wall.bounds
     part, hidden = wall.cropped(frame), np.zeros(frame.shape, np.bool_)
     paste(shape, place, hidden, frame)
     # The real damage stays out of the context and the sources. It is locked, so it is not scored.
     real = Mark(Bitmap.from_array(marks.damage(frame)), frozenset({DAMAGE, LOCKED}))
     trial = Marks((real, Mark(Bitmap.from_array(hidden))))
-    ours, telea = (Restorer(part, painter_for(each)).restore(trial) for each in (model, BASELINE))
+    ours, telea = (Restorer(part, each).restore(trial) for each in painters)
     shown = place.moved(-frame.left, -frame.top)
     before, after = (wall.colour.to_srgb(picture.read(shown)) for picture in (part, ours))
     return Trial(before, shape, after, true_scores(ours, part), true_scores(telea, part))

@@ -17,6 +17,7 @@ from engine.imaging.wall import Wall
 from engine.murals.filling.analogy.losses import LossFinder
 from engine.murals.filling.painters import painter_for
 from engine.murals.filling.restorer import Restorer
+from engine.networks.compute import Compute
 
 LARGEST = 768  # px; of a longer loss, a square of this side is tried
 CELL = 8  # px; places are sought on a grid of these
@@ -39,9 +40,10 @@ class _FilledWall(Wall):
 class WideTrials:
     """Places and refills the shapes of the wide losses of `fill`."""
 
-    def __init__(self, fill: Fill, marks: Marks) -> None:
+    def __init__(self, fill: Fill, marks: Marks, compute: Compute) -> None:
+        self._compute = compute
         self._fill, self._marks, self._store = fill, marks, ScratchStore()
-        self._found = LossFinder().wide_losses(fill)
+        self._found = [each for each in LossFinder().wide_losses(fill) if not each.is_moderate]
         tiles = {tile for loss in self._found for tile in loss.frame.tiles()}
         self.losses = Bitmap.collect(fill.wall.bounds, self._read_losses, tiles)
         self._restorers: dict[str | Path, Restorer] = {}
@@ -75,7 +77,7 @@ class WideTrials:
         wall, marks = self._fill.wall, self._marks
         if model not in self._restorers:
             filled = _FilledWall(wall.image, wall.encoding, nodata=wall.nodata, fill=self._fill)
-            self._restorers[model] = Restorer(filled, painter_for(model))
+            self._restorers[model] = Restorer(filled, painter_for(model, self._compute))
 
         def hidden(rect: Rect) -> Mask:
             mask = np.zeros(rect.shape, np.bool_)

@@ -1,7 +1,7 @@
 """Restoring an array or a file in one call."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -180,7 +180,7 @@ def restore_file(
 
 
 def warm_up(compute: Compute = DEFAULT_COMPUTE) -> None:
-    """Load the default model and compile the patch search, so that the first fill does not wait."""
-    mask = np.zeros((96, 96), np.bool_)
-    mask[40:50, 40:50] = True
-    restore(np.zeros((96, 96, 3), np.uint16), mask, **asdict(compute))
+    """Load the default model and compile the searches, so that the first fill does not wait."""
+    mask = np.zeros((192, 192), np.bool_)
+    mask[24:104, 24:104] = True
+    restore(np.random.default_rng(0).integers(0, 2**16, (192, 192, 3), np.uint16), mask)

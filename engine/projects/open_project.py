@@ -114,7 +114,9 @@ class OpenProject:
         """The scores of `fill`, the version's mimetic one. Other finishes differ on purpose."""
         model, reference = version.settings.model, self.project.companion("reference")
         key = model, reference, inputs_within(fill, version.marks, self.bounds)
-        return self._assessments.get(key, partial(assess, fill, version.marks, model, reference))
+        return self._assessments.get(
+            key, partial(assess, fill, version.marks, model, reference, self._compute)
+        )
 
     def overview(self, fill: Fill, side: int) -> Pixels:
         """The whole picture in sRGB, at most `side` px long."""
@@ -127,7 +129,7 @@ class OpenProject:
         started = time.perf_counter()
         fill = pipeline.model_fill(version.marks, model, progress)
         seconds, reference = time.perf_counter() - started, self.project.companion("reference")
-        return ModelRun(fill, seconds, assess(fill, version.marks, model, reference))
+        return ModelRun(fill, seconds, assess(fill, version.marks, model, reference, self._compute))
 
     def check_model(self, model: str) -> None:
         """Refuse any but the studio's models. A project from elsewhere must not name a file."""

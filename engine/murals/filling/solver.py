@@ -120,7 +120,9 @@ class Solver:
             offsets, reach = coarse.offsets, Rect.around([reach, coarse.reach])
         picture, depth, drawn, lines, reaches = self._guides.draw(picture, depth, window, level)
         reach = Rect.around([reach, *reaches])
-        if painter.texture is None or not hole.any():
+        # The middle of a very wide loss is about to be rebuilt, so it needs no texture.
+        is_spared = painter.model.analogy and (level > 1 or hole.all())
+        if painter.texture is None or is_spared or not hole.any():
             return Layers(window, picture, picture, depth, offsets, reach, lines)
         frame = _source_frame(window, offsets, depth) & bounds
         sources = survey.read(level, frame)
@@ -162,10 +164,11 @@ class Solver:
 
     def _solve_coarse(self, level: int, tile: Rect) -> Solution:
         frame = tile.grown(OVERLAP) & self.survey.bounds(level)
-        view, reach = self.survey.read(level, frame), self.survey.reach(level, frame)
-        if not view.hole.any():
-            return Solution(frame, view.srgb, _unmatched(frame), reach)
-        window, picture, offsets, needed = self._solve(level, Rect.of_marked(view.hole, frame))[0]
+        reach, damage = self.survey.reach(level, frame), self.survey.damage_bounds(level, frame)
+        if damage is None:
+            nothing = Rect(*frame[:2], *frame[:2])
+            return Solution(nothing, np.zeros((0, 0, 3), np.float32), _unmatched(nothing), reach)
+        window, picture, offsets, needed = self._solve(level, damage)[0]
         kept = window & frame
         offsets = offsets[kept.reduced(STEP).within(window.reduced(STEP))]
         picture = picture[kept.within(window)]

@@ -60,6 +60,13 @@ class Survey:
         seen = rect.grown(sight) & rect.snapped(BLOCK).grown(APRON)
         return seen.enlarged(2**level)
 
+    def damage_bounds(self, level: int, rect: Rect) -> Rect | None:
+        """The bounds of the damage in `rect`, found without reading the wall."""
+        marks, whole = self.work.marks, rect.enlarged(2**level) & self.wall.bounds
+        boxes = (Rect.of_marked(marks.damage(t), t) for t in marks.tiles(whole, marks.restored))
+        found = [box for box in boxes if not box.empty]
+        return Rect.around(found).reduced(2**level) if found else None
+
     def read(self, level: int, rect: Rect) -> SurveyedArea:
         """Any rectangle, put together from blocks."""
         colour = self.wall.colour

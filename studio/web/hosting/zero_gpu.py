@@ -4,7 +4,6 @@ A brush cannot wait for that, so the studio runs on the CPU, and the API's `reco
 """
 
 import copy
-import os
 
 import spaces  # before torch, which it patches
 
@@ -14,7 +13,6 @@ from engine.networks.compute import Compute
 from engine.temples.reconstruction import generator_of, inferred
 
 COMPUTE = Compute("cpu")
-os.environ["INTONACO_DEVICE"] = "cpu"  # for the blind trials, which take no Compute
 GENERATORS = {
     model: copy.deepcopy(generator_of(model, COMPUTE)).to("cuda") for model in TEMPLE_MODELS
 }

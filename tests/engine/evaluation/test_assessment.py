@@ -42,7 +42,6 @@ def test_a_wide_loss_that_leaves_no_room_for_a_trial_has_no_score(frieze):
     mask = np.zeros((300, 300), bool)
     mask[70:230, 70:230] = True
     _, assessment = assessed(frieze[:300, :300], mask)
-    assert assessment.conjecture == 1
     assert assessment.trials == []
 
 

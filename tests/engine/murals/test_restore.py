@@ -12,6 +12,7 @@ from engine.imaging.rects import TILE
 from engine.imaging.wall import Wall
 from engine.murals.api import warm_up
 from engine.murals.filling import patches
+from engine.murals.filling.analogy import alignment, scanning, seams
 from engine.murals.filling.painters import painter_for
 from engine.murals.filling.restorer import Restorer
 from engine.murals.filling.specks import credible
@@ -114,12 +115,13 @@ def test_the_halves_of_a_small_wall_meet_without_a_seam():
 
 def test_after_the_warm_up_nothing_is_left_to_compile(frieze):
     warm_up()
-    compiled = [len(kernel.signatures) for kernel in (patches.search, patches.vote)]
+    kernels = patches.search, patches.vote, scanning.scan, alignment._fit, seams._solve
+    compiled = [len(kernel.signatures) for kernel in kernels]
     mask = np.zeros((200, 200), bool)
     mask[30:170, 30:170] = True
     for picture in (frieze[:200, :200], frieze[:200, :200, 0] * np.uint16(257)):
         engine.restore(picture, mask)
-    assert compiled == [len(kernel.signatures) for kernel in (patches.search, patches.vote)]
+    assert compiled == [len(kernel.signatures) for kernel in kernels]
 
 
 def test_a_very_wide_loss_has_grain_and_no_seam():

@@ -10,6 +10,7 @@ from engine.murals.filling.analogy.placements import points_in
 SAMPLES = 256
 ALIKE = 25.0  # levels; features that differ by less belong to one ground
 MAJORITY = 8  # the higher, the more wholly one ground prevails at each place
+PLAIN_DEPTH = 12.0
 FALLOFF = 1.5  # of a sample's say, as a power of its squared distance
 
 
@@ -27,6 +28,9 @@ def continued_grounds(piece: Piece) -> Pixels:
         nearness = (_squared_distances(hole, ring) + 9) ** -FALLOFF
         nearness /= nearness.sum(axis=1, keepdims=True)
         support = nearness @ alike * alike.mean(axis=0)
+        # Deep in the hole the plainer ground wins, since the busier has motifs of its own.
+        plainness = 1 / (1 + values[:, 3] / (np.median(values[:, 3]) + 1))
+        support *= plainness ** (piece.depth[piece.hole, None] / PLAIN_DEPTH).clip(0, 2)
         says = nearness * (support / support.max(axis=1, keepdims=True)) ** MAJORITY
         features[piece.hole] = says @ values / says.sum(axis=1, keepdims=True)
     return features
