@@ -51,7 +51,9 @@ def measured(method: str, validation: Path, masks: str, lpips: Lpips) -> str:
         for square in squares(mask):
             ours, truth, hole = (each[square].copy() for each in (restored, intact, mask))
             scores.append((psnr(ours, truth, hole), lpips(ours, truth), detail(ours, truth, hole)))
-    return "{:.2f} / {:.4f} / {:.2f}; {:.2f} s".format(*np.mean(scores, axis=0), np.mean(seconds))
+    return (
+        "{:.2f} / {:.4f} / {:.2f}".format(*np.mean(scores, axis=0)) + f"; {np.mean(seconds):.2f} s"
+    )
 
 
 def one_large_loss(validation: Path, megapixels: int) -> str:

@@ -10,11 +10,15 @@ from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, Points, grid, sampled
 
+DRAWING = 2.5  # reduced px; the drawing is the lightness less this blur of it
+GUIDE_WEIGHT = np.float32(4)  # of a guide line's pixel in the agreement, beside one of paint
+ITSELF = 8  # reduced px; a pixel that comes from nearer is no evidence
 # A candidate's agreement with the drawing round the loss runs from -1 to 1.
-DOUBTED = 0.15  # chance reaches this
-ONE_SIDED = 0.6  # and this much more, where little of the rim is paint
-BENEFIT = 0.12  # so much above chance makes it a true repeat
-GUIDE_WEIGHT = np.float32(4)  # in the agreement, beside paint
+DOUBTED = 0.2  # chance reaches this
+ONE_SIDED = 0.6  # and this much more, if none of the rim were paint
+BENEFIT = 0.1  # so much above chance makes it a true repeat
+LIKELY = 0.1  # above this it can bear another out
+CORROBORATION = 0.4  # which is worth so much, if the two agree wholly in the hole
 AGREEMENT_WEIGHT = 0.6  # in the misfit
 TEMPERATURE = 0.12  # a candidate whose misfit is this much above the best's has 1/e of its say
 OUTLYING = 50.0  # levels from the consensus, at which a repeat has half of its say
@@ -69,17 +73,25 @@ def weigh(piece: Piece, offer: Offer, candidates: Sequence[Candidate]) -> Eviden
     tone = TONE_SHARE * tone.clip(-MOST_TONE, MOST_TONE)
     errors = length(difference - tone)
     errors += lost * (errors.mean() - errors).clip(0)  # what is lost cannot be said to fit
-    agreement = _agreement(piece, features[..., 0].copy(), lost)
+    drawing = features[..., 0] - smooth(features[..., 0].copy(), DRAWING)
+    places = places.reshape(*shape, -1, 2)
+    # Beside a mirror's axis the wall is compared with itself, which proves nothing.
+    away = np.abs(places - (grid(shape) + piece.corner.astype(np.float32))[:, :, None])
+    agreement = _agreement(
+        piece, drawing, np.maximum(lost, np.maximum(away[..., 0], away[..., 1]) < ITSELF)
+    )
+    support = CORROBORATION * _corroboration(piece, drawing, lost, agreement, places)
     misfit = spread(errors, ring, 0.55 * piece.radius) * np.exp(-AGREEMENT_WEIGHT * agreement)
     misfit += (misfit + errors.mean()) * 2 * smooth(unfit * piece.hole[..., None], 2)
     doubted = DOUBTED + ONE_SIDED * (1 - piece.enclosure) * (1 - np.exp(-piece.depth / 3))
-    trust = ((agreement - doubted[..., None]) / BENEFIT).clip(0, 1) * (1 - unfit)
+    trust = ((agreement + support - doubted[..., None]) / BENEFIT).clip(0, 1) * (1 - unfit)
     return Evidence(features + tone, unfit, errors, misfit + 1e-3, agreement, trust)
 
 
 def consensus(piece: Piece, evidence: Evidence, grounds: Pixels) -> Pixels:
     """The features to expect: what good candidates share or, with no repeat, `grounds`."""
     behind = evidence.misfit / evidence.misfit.min(axis=2, keepdims=True) - 1
+    doubt = 1 - evidence.trust.max(axis=2, keepdims=True)
     says = np.exp(-behind / TEMPERATURE) * (1.001 - evidence.unfit)
     mean = _weighted(evidence.features, says)
     # What only one of several repeats shows is its own damage, or its own figure.
@@ -92,7 +104,7 @@ def consensus(piece: Piece, evidence: Evidence, grounds: Pixels) -> Pixels:
     mean += spread(piece.features - mean, rim, 1.5) * np.exp(-depth / 3)
     # Beside the rim the model's colours count too. Its roughness is always too low.
     mean[..., :3] += np.exp(-depth / 1.5) * (piece.features - mean)[..., :3]
-    doubt = (1 - evidence.trust.max(axis=2, keepdims=True)) * (1 - np.exp(-depth / GROUNDS_DEPTH))
+    doubt *= 1 - np.exp(-depth / GROUNDS_DEPTH)
     return np.where(piece.known[..., None], piece.features, mean + doubt * (grounds - mean))
 
 
@@ -124,15 +136,25 @@ def spread(values: Pixels, weights: Pixels, sigma: float) -> Pixels:
     return sums[..., :-1] / (sums[..., -1:] + 1e-12)
 
 
-def _agreement(piece: Piece, lightness: Pixels, lost: Pixels) -> Pixels:
+def _agreement(piece: Piece, theirs: Pixels, lost: Pixels) -> Pixels:
     """A chance match fits the ring's colours. Only a repeat also has its lines, and further out."""
     where = (piece.original & (piece.distance <= MARGIN)) * (piece.distance / 4).clip(0, 1)
     where += GUIDE_WEIGHT * piece.lines
-    ours, theirs = (
-        each - smooth(each, 2.5) for each in (piece.features[..., :1].copy(), lightness)
-    )
+    ours = piece.features[..., :1] - smooth(piece.features[..., :1].copy(), DRAWING)
     seen, unseen = where[..., None] * (1 - lost), where[..., None] * lost
     shared = 2 * ours * theirs * seen
     total = (ours**2 + theirs**2 + 10) * seen + (0.6 * ours**2 + 3) * unseen
     local = smooth(shared, 0.8 * piece.radius) / (smooth(total, 0.8 * piece.radius) + 1e-2)
     return (local + shared.sum(axis=(0, 1)) / (total.sum(axis=(0, 1)) + 2000)) / 2
+
+
+def _corroboration(
+    piece: Piece, drawing: Pixels, lost: Pixels, agreement: Pixels, places: Points
+) -> Pixels:
+    """For each candidate, how far another likely one draws the same thing in the hole."""
+    inside = piece.hole & (piece.depth >= min(3, piece.depth[piece.hole].max()))
+    lines, sources = (drawing * (1 - lost))[inside], places[inside][:: inside.sum() // 16 + 1]
+    products, energy = lines.T @ lines, (lines**2 + 10).sum(axis=0)
+    apart = np.abs(sources[:, :, None] - sources[:, None]).max(axis=3).mean(axis=0) > 5
+    likely = agreement[inside].mean(axis=0) > LIKELY
+    return (2 * products / np.add.outer(energy, energy) * (apart & likely)).max(axis=1)

@@ -18,7 +18,7 @@ from engine.murals.filling.analogy.candidates import (
 )
 from engine.murals.filling.analogy.grounds import continued_grounds
 from engine.murals.filling.analogy.pieces import Offer, Piece
-from engine.murals.filling.analogy.placements import Placement, Points, sampled
+from engine.murals.filling.analogy.placements import Placement, sampled
 from engine.murals.filling.analogy.scanning import Indices
 
 BENT, KEPT = 10, 28  # of the best candidates
@@ -44,10 +44,10 @@ class Composition(NamedTuple):
     expected: Pixels
 
 
-def from_the_wall(piece: Piece, offer: Offer, corner: Points, quiet: bool) -> Composition | None:
-    """From repeats where there are any, and elsewhere from the grounds near `corner`.
+def from_the_wall(piece: Piece, offer: Offer, quiet: bool) -> Composition | None:
+    """From repeats where there are any, and elsewhere from the grounds near by.
 
-    That is where the piece lies in the offer. A `quiet` fill takes no repeat.
+    A `quiet` fill takes no repeat.
     """
     found = _usable(piece, offer, search.repeats(piece, offer, thorough=True))
     if quiet and found:
@@ -59,11 +59,7 @@ def from_the_wall(piece: Piece, offer: Offer, corner: Points, quiet: bool) -> Co
         expected = consensus(piece, evidence, expected)
     strangers = len(found)
     is_covered = evidence and evidence.trust[piece.hole].max(axis=1).min() == 1
-    if (
-        plain := []
-        if is_covered
-        else [*map(Candidate, search.grounds(piece, offer, expected, corner))]
-    ):
+    if plain := [] if is_covered else [*map(Candidate, search.grounds(piece, offer, expected))]:
         more = weigh(piece, offer, plain).doubted()
         found, evidence = found + plain, evidence.beside(more) if evidence else more
     if not evidence:

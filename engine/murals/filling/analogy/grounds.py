@@ -10,7 +10,7 @@ from engine.murals.filling.analogy.placements import points_in
 SAMPLES = 256
 ALIKE = 25.0  # levels; features that differ by less belong to one ground
 MAJORITY = 8  # the higher, the more wholly one ground prevails at each place
-PLAIN_DEPTH = 12.0
+PLAIN_DEPTH = 12.0  # reduced px, by which plainness counts as much as nearness
 FALLOFF = 1.5  # of a sample's say, as a power of its squared distance
 
 

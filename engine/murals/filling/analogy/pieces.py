@@ -19,6 +19,7 @@ LARGEST_AREA, LONGEST_SIDE = 3600, 100
 class Piece:
     """A loss, or as much of one as is planned at once. All is in pixels of the reduced wall."""
 
+    corner: Points  # where it lies in the offer
     features: Pixels  # float32; in the hole, those of the model's fill
     hole: Mask
     known: Mask  # paint, and pieces that are already planned

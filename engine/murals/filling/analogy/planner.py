@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from engine.murals.filling.analogy.losses import Loss
 from engine.murals.filling.analogy.pieces import MARGIN, Offer, Piece
 from engine.murals.filling.analogy.placements import (
     Placement,
-    Points,
     enlarged,
     placed,
     shift,
@@ -121,7 +120,7 @@ class Planner:
             known & ~hole,
             lines & hole,
             theirs,
-            lambda *at: self._compose(offer, *at),
+            partial(self._compose, offer),
         )
 
     def source_for(self, placement: Placement, point: Point) -> Source:
@@ -138,13 +137,13 @@ class Planner:
         full = shift(np.subtract(source.paint, 0.5)) @ turned @ shift(np.subtract(0.5, source.loss))
         return enlarged(full, 1 / self.loss.factor)
 
-    def _compose(self, offer: Offer, piece: Piece, corner: Points) -> Composition | None:
+    def _compose(self, offer: Offer, piece: Piece) -> Composition | None:
         if self.is_optional:
             return from_close_repeats(piece, offer)
         if not isinstance(self.choice, Source):
-            return from_the_wall(piece, offer, corner, quiet=self.choice is not None)
+            return from_the_wall(piece, offer, quiet=self.choice is not None)
         origin = np.array(self.searched[:2])
-        aim = shift(-origin) @ self._aim(self.choice) @ shift(origin + corner)
+        aim = shift(-origin) @ self._aim(self.choice) @ shift(origin + piece.corner)
         # A hand gives no angle or scale. With them it is a candidate, and must not slip to another.
         by_hand = (self.choice.angle, self.choice.scale) == (0, 1)
         return from_source(piece, offer, aim, SLACK if by_hand else 1)

@@ -67,7 +67,7 @@ class Plan:
         ).digest()
 
 
-Compose = Callable[[Piece, Points], Composition | None]  # given where the piece lies in the offer
+Compose = Callable[[Piece], Composition | None]
 
 
 def plan(
@@ -87,9 +87,9 @@ def plan(
         frame = Rect.of_marked(part, whole).grown(MARGIN) & whole
         at, corner = frame.within(whole), np.subtract(frame[:2], theirs.frame[:2])
         piece = Piece(
-            features[at].copy(), part[at].copy(), known[at].copy(), original[at], lines[at]
+            corner, features[at].copy(), part[at].copy(), known[at].copy(), original[at], lines[at]
         )
-        if (composed := compose(piece, corner)) is None or composed.labels.max() < 0:
+        if (composed := compose(piece)) is None or composed.labels.max() < 0:
             continue
         loans += _loans(piece, composed, frame, theirs, sums[:, *at])
         repeats = repeats or [_on_the_wall(c, frame, theirs) for c in _distinct(piece, composed)]

@@ -8,7 +8,7 @@ import numpy as np
 from engine.imaging.colour import SRGB
 from engine.imaging.fill import Fill
 from engine.imaging.outlines import Lasso, bounds_of
-from engine.imaging.raster import Places, blur, depth_in, resampled, rounded
+from engine.imaging.raster import Places, blur, depth_in, dilate, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.placements import (
     Placement,
@@ -16,7 +16,6 @@ from engine.murals.filling.analogy.placements import (
     enlargement,
     grid,
     placed,
-    points_in,
     sampled,
 )
 from engine.murals.filling.analogy.plans import Loan, Plan
@@ -38,11 +37,14 @@ class Rendered(NamedTuple):
 
 def source_of(loan: Loan, factor: int) -> Lasso:
     """The outline of the paint that `loan` copies, on the full wall."""
-    own = cv2.convexHull(points_in(loan.own).astype(np.int32))[:, 0] + loan.frame[:2]
-    corners = (own[:, None] + [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]).reshape(-1, 2)
-    theirs = placed(enlargement(factor) @ loan.placement, corners) + 0.5
-    hull = cv2.approxPolyDP(cv2.convexHull(theirs.round().astype(np.int32)), factor / 2, True)
-    return Lasso(tuple((float(x), float(y)) for x, y in hull[:, 0]))
+    own = np.pad(loan.own, 1).repeat(2, 0).repeat(2, 1)
+    shapes, _ = cv2.findContours(
+        dilate(own, 1).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    outline = shapes[0] if len(shapes) == 1 else cv2.convexHull(np.concatenate(shapes))
+    ours = (cv2.approxPolyDP(outline, 1.5, True)[:, 0] - 0.5) / 2 - 1 + loan.frame[:2]
+    theirs = placed(enlargement(factor) @ loan.placement, ours) + 0.5
+    return Lasso(tuple((x, y) for x, y in theirs.round().tolist()))
 
 
 def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rendered:

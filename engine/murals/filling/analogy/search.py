@@ -111,17 +111,14 @@ def near(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Placement:
     return aim @ shift(np.array(divmod(best, likeness.shape[1]))[::-1] - slack)
 
 
-def grounds(piece: Piece, offer: Offer, wanted: Pixels, corner: Points) -> Iterator[Placement]:
-    """For each patch of the hole, the paint near by that is most like `wanted`, unturned.
-
-    `corner` is where the piece lies in the offer.
-    """
+def grounds(piece: Piece, offer: Offer, wanted: Pixels) -> Iterator[Placement]:
+    """For each patch of the hole, the paint near by that is most like `wanted`, unturned."""
     room = depth_in(np.pad(~offer.unfit, 1))[1:-1, 1:-1]
     radius = int(min(PATCH_RADIUS, (room.max() - 1) / 1.5))
     if radius < 1:
         return
     fit, whole = points_in(room > 1.5 * radius), Rect(0, 0, *room.shape[::-1])
-    x, y = fit[np.abs(fit - corner - piece.centre).max(axis=1).argmin()].tolist()
+    x, y = fit[np.abs(fit - piece.corner - piece.centre).max(axis=1).argmin()].tolist()
     frame = Rect(x, y, x, y).grown(NEAR + max(piece.hole.shape) // 2) & whole
     features, unfit = offer.features[frame.within(whole)], room[frame.within(whole)] <= 1.5 * radius
     step, rng = max(PATCH_STEP * radius // PATCH_RADIUS, 4), np.random.default_rng(0)
