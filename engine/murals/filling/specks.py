@@ -12,6 +12,7 @@ CROWD = 20  # px round a pixel, in which specks are counted
 RIM = 12  # px round a pixel, in which the rim is judged
 DOUBT, MOST_DOUBT = 0.03, 0.55  # share of the rim that must be flagged: for each speck; at most
 FEW, MANY = 2, 5  # specks in a crowd
+WHOLE = 1024  # one speck, shared among its pixels
 SPARSE, DENSE = 0.2, 0.3  # the share of a crowd's pixels that are marked
 
 
@@ -22,9 +23,9 @@ def credible(flagged: Mask, marked: Mask) -> Mask:
     """
     if not flagged.any():
         return flagged
-    lengths, specks = _specks(marked)
+    is_long, specks = _specks(marked)
     doubt = np.minimum(DOUBT * (specks - FEW), MOST_DOUBT)
-    needed = np.where(depth_in(lengths <= SPECK) <= NEAR, doubt, MOST_DOUBT)
+    needed = np.where(depth_in(~is_long) <= NEAR, doubt, MOST_DOUBT)
     rim = dilate(marked, 1) & ~marked
     on_a_rim = _sums(rim & flagged, RIM) > needed * _sums(rim, RIM)
     return np.asarray(flagged & on_a_rim)
@@ -43,16 +44,16 @@ def ramp(values: Pixels, start: float, end: float) -> Pixels:
     return np.asarray(((values - start) / (end - start)).clip(0, 1), np.float32)
 
 
-def _specks(marked: Mask) -> tuple[Pixels, Pixels]:
-    """For each pixel, the length of the damage that it is part of, and the specks round it."""
+def _specks(marked: Mask) -> tuple[Mask, Pixels]:
+    """For each pixel, whether it is part of a crack or a loss, and the specks round it."""
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8), connectivity=4)
-    lengths = boxes[:, 2:4].max(axis=1)
-    lengths[0] = 0  # the intact paint
-    shares = ((lengths > 0) & (lengths <= SPECK)) / boxes[:, cv2.CC_STAT_AREA].clip(1)
-    return lengths[labels], _sums(shares[labels], CROWD)
+    is_long = boxes[:, 2:4].max(axis=1) > SPECK
+    # Whole numbers add up exactly, so that a far pixel leaves no trace.
+    shares = np.rint(WHOLE * ~is_long / boxes[:, cv2.CC_STAT_AREA].clip(1)).astype(np.uint16)
+    is_long[0] = shares[0] = 0  # the intact paint
+    return is_long.take(labels), _sums(shares.take(labels), CROWD) / WHOLE
 
 
 def _sums(values: Pixels, radius: int) -> Pixels:
-    """In whole multiples of 2⁻¹⁰, which add up exactly, so that a far pixel leaves no trace."""
-    exact = np.rint(values * 1024.0) / 1024
-    return cv2.boxFilter(exact, -1, (2 * radius + 1,) * 2, normalize=False)
+    whole = values.view(np.uint8) if values.dtype == np.bool_ else values
+    return cv2.boxFilter(whole, cv2.CV_32F, (2 * radius + 1,) * 2, normalize=False)

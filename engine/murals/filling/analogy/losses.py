@@ -43,6 +43,11 @@ class Loss:
         """The memory that it holds, for caches."""
         return self.cells.nbytes
 
+    @property
+    def roundness(self) -> float:
+        """The share of a square round it that it fills."""
+        return np.count_nonzero(self.cells) / max(self.cells.shape) ** 2
+
     def read(self, rect: Rect) -> Mask:
         """Its cells within `rect`, at full size."""
         mask, part = np.zeros(rect.shape, np.bool_), (rect & self.frame).snapped(self.cell)

@@ -77,10 +77,10 @@ class Rebuilder:
         return losses
 
     def _planned(self, planners: list[Planner], progress: Progress) -> dict[Planner, Plan | None]:
-        """A few moderate losses are tried first. If none has a repeat, the rest are spared."""
+        """The roundest moderate losses go first. If none has a repeat, the rest are spared."""
         wanted = [each for each in planners if self._automatic or each.is_steered]
         optional = [each for each in wanted if each.is_optional]
-        optional.sort(key=lambda each: -np.count_nonzero(each.loss.cells))
+        optional.sort(key=lambda each: -each.loss.roundness)
         probes = max(FEWEST_PROBES, len(optional) // 6)
         first = [each for each in wanted if not each.is_optional] + optional[:probes]
         plans = self._plans_of(first, part_of(progress, 0, 0.7))
