@@ -56,6 +56,11 @@ def share(fill, basis):
     return sum(area for origin, area in fill.origins.items() if origin.basis == basis) / fill.area
 
 
+def middle_of_source(fill):
+    points = fill.origins.most_common(1)[0][0].copied_from.points
+    return (np.min(points, axis=0) + np.max(points, axis=0)) / 2
+
+
 def fine_contrast(picture, where):
     grey = picture.astype(np.float32).mean(axis=2)
     return np.abs(grey - blur(grey, 2))[where].mean()
@@ -73,8 +78,7 @@ def test_a_repeat_is_found_and_recorded(twin, model):
     fill = filled(wall, mask, model)
     assert engine.psnr(fill.like(wall), wall, mask) > 26
     assert share(fill, "analogy") > 0.8
-    source = fill.origins.most_common(1)[0][0].copied_from
-    assert np.abs(np.mean(source.points, axis=0) - (500, 300)).max() < 12
+    assert np.abs(middle_of_source(fill) - (500, 300)).max() < 12
 
 
 def test_one_loss_in_a_web_of_cracks():
@@ -170,3 +174,59 @@ def test_an_allowed_area_need_not_hold_the_surroundings_of_the_repeat():
     wall = twins()
     mask, area = disc(wall.shape, 100, 100, 50), Stroke(((500, 300),), 64)
     assert engine.psnr(filled(wall, mask, samplings=(Sampling(area),)).like(wall), wall, mask) > 26
+
+
+@pytest.mark.parametrize("rim", [2, 4])
+@pytest.mark.parametrize("repeats", [True, False])
+def test_a_missed_rim_does_not_bleach_a_wide_loss(rim, repeats):
+    wall = twins() if repeats else grainy(np.full((400, 600, 3), RED))
+    mask, damaged = disc(wall.shape, 100, 100, 55), wall.copy()
+    damaged[disc(wall.shape, 100, 100, 55 + rim)] = (235, 230, 220)
+    assert abs(engine.restore(damaged, mask)[mask].mean() - wall[mask].mean()) < 6
+
+
+def test_a_pattern_runs_on_through_half_of_the_wall():
+    wall = grainy(np.tile(figure(0, 100), (5, 8, 1)))
+    mask = np.indices(wall.shape[:2])[1] >= 450
+    assert engine.psnr(filled(wall, mask, "patch").like(wall), wall, mask) > 24
+
+
+@pytest.mark.parametrize("radius", [25, 45])
+def test_a_small_allowed_area_fills_a_wider_loss_with_its_own_colours(radius):
+    wall = grainy(np.full((400, 600, 3), RED))
+    wall[:, 300:] = twins()[:, 300:]
+    mask, area = disc(wall.shape, 130, 250, 90), Stroke(((200, 60),), radius)
+    restored, deep = filled(wall, mask, samplings=(Sampling(area),)).like(wall), depth_in(mask) > 30
+    assert np.abs(restored[mask] - RED).max() < 30
+    assert fine_contrast(restored, deep) > 0.7 * fine_contrast(wall, deep)
+
+
+def test_a_source_that_is_unlike_the_rim_is_taken_where_it_was_aimed():
+    wall = twins()
+    source = engine.Source((100, 100), (300, 300))
+    fill = filled(wall, disc(wall.shape, 100, 100, 50), sources=(source,))
+    assert np.abs(middle_of_source(fill) - source.paint).max() < 4
+
+
+def test_where_a_source_has_no_paint_the_automatic_fill_stays():
+    wall = twins()
+    mask = disc(wall.shape, 100, 100, 50)
+    fill = filled(wall, mask, sources=(engine.Source((100, 100), (101, 100)),))
+    assert engine.psnr(fill.like(wall), wall, mask) > 26
+    assert not any(origin.source for origin in fill.origins)
+
+
+@pytest.mark.parametrize("shape", [(1, 500), (24, 3000)])
+def test_a_source_works_on_a_thin_picture(shape):
+    wall, mask = grainy(np.full((*shape, 3), RED)), np.zeros(shape, bool)
+    mask[:, 100 : shape[1] // 2] = True
+    source = engine.Source((110, 0.5), (shape[1] * 0.6, 0.5))
+    assert np.abs(filled(wall, mask, sources=(source,)).like(wall) - RED).max() < 30
+
+
+def test_the_colour_under_transparency_has_no_effect():
+    walls = [np.dstack([twins(), np.full((400, 600), 255, np.uint8)]) for _ in range(2)]
+    walls[0][:, :47], walls[1][:, :47] = (0, 0, 0, 0), (255, 0, 255, 0)
+    mask = disc((400, 600), 100, 100, 50)
+    first, second = (engine.restore(each, mask)[mask] for each in walls)
+    assert (first == second).all()

@@ -24,6 +24,7 @@ SAMPLES, ROUNDS = 400, 12
 SETTLED = 0.04  # px; a fit that moves less in a round is done
 STIFFNESS = 0.04  # how strongly a fit is held to where it began
 SHEAR_STIFFNESS = 0.3  # and to keeping its shape
+SQUARE = 0.015  # so slight a turn or scale is an error, which would grow across a large loss
 MOST_STRETCH = 1.25  # beyond it the grain would show
 TOLERATED = 10.0  # levels of error; larger ones are wear or another drawing, and count for less
 OVERSHOOT = 1.3  # noise in the gradients shortens each step
@@ -43,6 +44,11 @@ def aligned(piece: Piece, offer: Offer, leads: Iterable[Lead]) -> list[Placement
         fitted = _fit(offer.features, centred[on], values[on], weights[on], start)
         stretch = np.linalg.svd(fitted[:2, :2] @ np.linalg.inv(start[:2, :2]), compute_uv=False)
         is_sound = stretch[1] > 1 / MOST_STRETCH and stretch[0] < MOST_STRETCH
+        if np.abs(slight := (fitted - fitted.round())[:2, :2]).max() < SQUARE:
+            fitted[:2, 2] += (
+                slight @ np.average(centred[on], 0, weights[on] + 1e-9) if on.any() else 0
+            )
+            fitted[:2, :2] -= slight
         placement = fitted @ shift(-piece.centre) if is_sound else rough
         if (np.abs((found - placement) @ corners).max(axis=(1, 2)) > 2).all():
             found = np.concatenate([found, placement[None]])
@@ -135,7 +141,7 @@ def bend(piece: Piece, offer: Offer, placement: Placement) -> Points:
         theirs = sampled(offer.features, cv2.transform(places + moves, placement[:2]))[..., 0]
         error = (ours - theirs)[..., None]
         error = (error - blur_within(error, piece.known, 3))[..., 0]
-        dy, dx = np.gradient((ours + theirs) / 2)
+        dx, dy = (cv2.Sobel(ours + theirs, -1, *axis, ksize=1) / 4 for axis in ((1, 0), (0, 1)))
         weight = weights / np.sqrt(error**2 + TOLERATED**2)
         error += dx * moves[..., 0] + dy * moves[..., 1]
         sums = np.dstack([dx * dx, dx * dy, dy * dy, dx * error, dy * error]) * weight[..., None]

@@ -8,20 +8,15 @@ import numpy as np
 from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy import seams, search
 from engine.murals.filling.analogy.alignment import aligned, bend
-from engine.murals.filling.analogy.candidates import (
-    Candidate,
-    Evidence,
-    consensus,
-    length,
-    smooth,
-    weigh,
-)
+from engine.murals.filling.analogy.candidates import Candidate, Evidence, consensus, weigh
 from engine.murals.filling.analogy.grounds import continued_grounds
 from engine.murals.filling.analogy.pieces import Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, sampled
 from engine.murals.filling.analogy.scanning import Indices
+from engine.murals.filling.analogy.stacks import length, picked, smooth
 
 BENT, KEPT = 10, 28  # of the best candidates
+SLACK = 12  # the most reduced px by which a user's aim may be off
 USABLE = 0.4  # the least share of the hole that a candidate must have paint for
 # By a moderate loss's depth, the agreement at which a repeat fills it better than the model does.
 CLOSE = [5, 12], [0.6, 0.4]
@@ -30,7 +25,7 @@ UNFIT = 500.0  # if its paint is lost or forbidden
 MISFIT, QUIET_MISFIT = 0.7, 0.07  # for meeting the ring badly; less, far from any evidence
 DISSENT = 0.1  # for differing from what is expected
 SALIENCE, STRIKING = 0.6, 20.0  # and with the square of that, for catching the eye
-LICENCE = 0.9  # the share of which a true repeat is spared
+LICENCE = 0.6  # the share of which a true repeat is spared; a close one is spared it all
 STRANGER = 6.0  # if it is neither a repeat nor from the ground near by
 MISMATCH = 1.5  # for differing from the paint just outside the hole
 
@@ -47,12 +42,9 @@ class Composition(NamedTuple):
 def from_the_wall(piece: Piece, offer: Offer, quiet: bool) -> Composition | None:
     """From repeats where there are any, and elsewhere from the grounds near by.
 
-    A `quiet` fill takes no repeat.
+    A `quiet` fill takes only the grounds.
     """
-    found = _usable(piece, offer, search.repeats(piece, offer, thorough=True))
-    if quiet and found:
-        trust = weigh(piece, offer, found).trust[piece.hole].max(axis=0)
-        found = [each for each, most in zip(found, trust, strict=True) if not most]
+    found = [] if quiet else _usable(piece, offer, search.repeats(piece, offer, thorough=True))
     evidence, expected = None, continued_grounds(piece)
     if found:
         found, evidence = _best(piece, offer, found, weigh(piece, offer, found))
@@ -81,11 +73,16 @@ def from_close_repeats(piece: Piece, offer: Offer) -> Composition | None:
     return Composition(found, evidence, _labels(piece, evidence, expected, 0), expected)
 
 
-def from_source(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Composition:
-    """Take the paint that the user has pointed to, wherever it survives."""
-    lead = search.Lead(search.near(piece, offer, aim, slack), search.WINDOWS[0])
-    (placement,) = aligned(piece, offer, [lead])
-    candidates = [Candidate(placement, bend(piece, offer, placement))]
+def from_source(piece: Piece, offer: Offer, aim: Placement, by_hand: bool) -> Composition:
+    """Take the paint that the user has pointed to, wherever it survives.
+
+    It is moved to fit the ring only if it is like the ring, and less if it is one of ours.
+    """
+    candidates = [Candidate(aim)]
+    slack = int(np.clip(piece.radius / 2, 3, SLACK)) if by_hand else 1
+    if (rough := search.near(piece, offer, aim, slack)) is not None:
+        (placement,) = aligned(piece, offer, [search.Lead(rough, search.WINDOWS[0])])
+        candidates = [Candidate(placement, bend(piece, offer, placement))]
     evidence = weigh(piece, offer, candidates)
     evidence = evidence._replace(trust=np.ones_like(evidence.trust))
     labels = np.where(piece.hole & (evidence.unfit[..., 0] < 0.5), 0, -1)
@@ -123,7 +120,8 @@ def _labels(piece: Piece, evidence: Evidence, expected: Pixels, strangers: int) 
     dissent = smooth(length(evidence.features - expected[:, :, None]), 1)
     behind = evidence.misfit - evidence.misfit.min(axis=2, keepdims=True)
     relevance = np.maximum(trust.max(axis=2, keepdims=True), np.exp(-depth / 3))
-    salience = (1 - LICENCE * trust) * (dissent / STRIKING).clip(0, 3)
+    licence = trust * (LICENCE + (1 - LICENCE) * evidence.closeness)
+    salience = (1 - licence) * (dissent / STRIKING).clip(0, 3)
     inside = (
         UNFIT * evidence.unfit
         + (QUIET_MISFIT + (MISFIT - QUIET_MISFIT) * relevance) * behind
@@ -138,8 +136,3 @@ def _labels(piece: Piece, evidence: Evidence, expected: Pixels, strangers: int) 
     labels[area] = seams.choose(costs, evidence.features, area)
     labels[~piece.hole | (picked(evidence.unfit, labels) > 0.5)] = -1
     return labels
-
-
-def picked(values: Pixels, labels: Indices) -> Pixels:
-    """From H×W×K `values`, each pixel's under its label."""
-    return values[(*np.indices(labels.shape, sparse=True), labels)]

@@ -82,7 +82,9 @@ def split(hole: Mask) -> Iterator[Mask]:
         yield hole
         return
     rows, columns = np.arange(len(hole))[:, None], np.arange(hole.shape[1])
-    is_wide = box.width > box.height
-    first = columns < box.left + box.width // 2 if is_wide else rows < box.top + box.height // 2
+    # The cut winds, since the eye would find a straight one.
+    along, across = (rows, columns) if box.width > box.height else (columns, rows)
+    middle = box.left + box.width / 2 if box.width > box.height else box.top + box.height / 2
+    first = across < middle + 4 * np.sin(along / 5) + 2 * np.sin(along / 2.2)
     yield from split(hole & first)
     yield from split(hole & ~first)

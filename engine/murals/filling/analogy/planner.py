@@ -12,6 +12,7 @@ from engine.imaging.raster import dilate
 from engine.imaging.rects import Rect, paste
 from engine.imaging.steering import Guide, Quiet, Sampling, Source, forbidden
 from engine.murals.filling.analogy.composition import (
+    SLACK,
     Composition,
     from_close_repeats,
     from_source,
@@ -27,10 +28,9 @@ from engine.murals.filling.analogy.placements import (
     turn,
 )
 from engine.murals.filling.analogy.plans import Plan, plan
-from engine.murals.filling.analogy.reduction import ReducedWall
+from engine.murals.filling.analogy.reduction import ReducedWall, without_pale_rim
 
 SEARCHED, SEARCHED_QUICKLY = 640, 384  # reduced px: the side of a square of the area searched
-SLACK = 14  # reduced px by which a user's aim may be off
 MIRRORS = {"none": np.eye(3), "left-right": turn(0, True), "top-bottom": turn(180, True)}
 
 
@@ -115,7 +115,7 @@ class Planner:
         lost |= dilate(theirs.lost, 1)
         offer = Offer(theirs.features, lost, lost | barred)
         return plan(
-            ours,
+            without_pale_rim(ours, hole),
             hole & ~lines,
             known & ~hole,
             lines & hole,
@@ -146,4 +146,4 @@ class Planner:
         aim = shift(-origin) @ self._aim(self.choice) @ shift(origin + piece.corner)
         # A hand gives no angle or scale. With them it is a candidate, and must not slip to another.
         by_hand = (self.choice.angle, self.choice.scale) == (0, 1)
-        return from_source(piece, offer, aim, SLACK if by_hand else 1)
+        return from_source(piece, offer, aim, by_hand)

@@ -12,8 +12,8 @@ import numpy as np
 from engine.caching import bytes_in
 from engine.imaging.raster import blur, blur_within, dilate
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.filling.analogy.candidates import Candidate, spread
-from engine.murals.filling.analogy.composition import Composition, picked
+from engine.murals.filling.analogy.candidates import Candidate
+from engine.murals.filling.analogy.composition import Composition
 from engine.murals.filling.analogy.pieces import MARGIN, Piece, split
 from engine.murals.filling.analogy.placements import (
     Placement,
@@ -24,11 +24,12 @@ from engine.murals.filling.analogy.placements import (
     shift,
 )
 from engine.murals.filling.analogy.reduction import FROM_FEATURES, ReducedView
+from engine.murals.filling.analogy.stacks import picked
 from engine.murals.smoothing import interpolate
 
 FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
 FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2
-RIM_REACH = 4.0  # reduced px to which a local difference at the rim is carried in
+MOST_PULL, MOST_LIGHT = 30, 48  # levels
 ALTERNATIVES = 5
 
 
@@ -80,14 +81,19 @@ def plan(
     repeats: list[Placement] = []
     sums = np.zeros((2, *hole.shape, 4), np.float32)  # weighted sRGB, for fine and broad seams
     pulls = np.zeros((*hole.shape, 3), np.float32)  # toward what was expected
-    pending = list(split(hole))
+    pending = list(split(hole.copy()))
     while pending:
         rims = [np.count_nonzero(dilate(each, 2) & known) for each in pending]
         part = pending.pop(int(np.argmax(rims)))
         frame = Rect.of_marked(part, whole).grown(MARGIN) & whole
         at, corner = frame.within(whole), np.subtract(frame[:2], theirs.frame[:2])
         piece = Piece(
-            corner, features[at].copy(), part[at].copy(), known[at].copy(), original[at], lines[at]
+            corner,
+            features[at].copy(),
+            part[at].copy(),
+            known[at].copy(),
+            original[at].copy(),
+            lines[at],
         )
         if (composed := compose(piece)) is None or composed.labels.max() < 0:
             continue
@@ -95,10 +101,17 @@ def plan(
         repeats = repeats or [_on_the_wall(c, frame, theirs) for c in _distinct(piece, composed)]
         _, evidence, labels, expected = composed
         covered, chosen = labels >= 0, picked(evidence.features, labels)
-        doubt = (2.5 * (0.9 - picked(evidence.agreement, labels))).clip(0, 1)[..., None]
-        pulls[at][covered] = (doubt * (expected - chosen))[covered, :3] @ FROM_FEATURES.T
+        closeness = picked(evidence.closeness, labels)
+        pulls[at][covered] = _at_most(
+            ((1 - closeness[..., None]) * (expected - chosen))[covered, :3] @ FROM_FEATURES.T,
+            MOST_PULL,
+        )
         features[at][covered] = chosen[covered]
         known[at] |= covered
+        original[at] |= covered & (closeness > 0.3)  # as good as paint, to the next piece
+        part[at] &= ~covered
+        if np.count_nonzero(covered) > np.count_nonzero(part) / 4 > 0:  # little paint was on offer
+            pending.append(part)
     if not loans:
         return None
     return Plan(whole, loans, _correction(ours.srgb, hole, known & ~hole, sums, pulls), repeats)
@@ -125,13 +138,13 @@ def _loans(
     """Each candidate that was chosen anywhere. Its paint is added to `sums`."""
     candidates, evidence, labels, _ = composed
     covered = labels >= 0
-    # Each runs on over the ring, where it is compared with the wall, and faintly over other pieces.
-    extended = np.where(dilate(covered, 4), _nearest(labels), -1)
-    strength = np.where(covered | piece.original | piece.lines, np.float32(1), np.float32(0.2))
+    # Each runs on over the ring, where it is compared with the wall.
+    reached = covered | (dilate(covered, 4) & (piece.original | piece.lines))
+    extended = np.where(reached, _nearest(labels), -1)
     for label in np.unique(labels[covered]).tolist():
         candidate, own = candidates[label], labels == label
         srgb = sampled(theirs.srgb, candidate.places(labels.shape))
-        region, fit = (extended == label) * strength, 1.001 - evidence.unfit[..., label]
+        region, fit = (extended == label).astype(np.float32), 1.001 - evidence.unfit[..., label]
         shares = [blur(region, width) * fit for width in (FINE_SEAM, BROAD_SEAM)]
         sums += [np.dstack([srgb * share[..., None], share]) for share in shares]
         trust, agreement = (
@@ -155,16 +168,18 @@ def _correction(srgb: Pixels, hole: Mask, known: Mask, sums: Pixels, pulls: Pixe
     covered = sums[0, ..., 3] > 0.05
     change = blur_within(broad - narrow, covered, 1)
     change += FORMS_TO_CONSENSUS * blur(pulls, 1) + TONE_TO_CONSENSUS * blur(pulls, 3)
-    ring = covered & known & dilate(hole, 3)
+    # The nearest pixels may be part plaster, so the light is read a little further out.
+    ring = covered & known & dilate(hole, 4) & ~dilate(hole, 1)
     if not ring.any():
         return change
     difference = srgb - narrow - change
-    # Where the drawing differs, or the rim is pale, the difference is not one of light.
+    # Where the drawing differs, the difference is not one of light.
     middle = np.median(difference[ring], axis=0)
     limit = 2 * np.median(np.abs(difference[ring] - middle), axis=0)
-    light = interpolate(
-        blur_within(difference.clip(middle - limit, middle + limit), ring, 4), ~ring
-    )
-    depth = cv2.distanceTransform((~known).view(np.uint8), cv2.DIST_L2, 5)[..., None]
-    rest = spread(difference - light, ring[..., None].astype(np.float32), 2)
-    return change + light + rest * np.exp(-depth / RIM_REACH)
+    light = blur_within(difference.clip(middle - limit, middle + limit), ring, 3)
+    return change + _at_most(interpolate(light, ~ring), MOST_LIGHT)
+
+
+def _at_most(changes: Pixels, levels: float) -> Pixels:
+    """A larger change would make a colour that is nowhere on the wall."""
+    return changes * (levels / np.abs(changes).max(axis=-1, keepdims=True).clip(levels))

@@ -48,7 +48,13 @@ class Rebuilder:
         for _, group in groupby(losses, lambda loss: loss.turn):
             planners = [_planner(fill, marks, loss, tuple(earlier)) for loss in group]
             shares = (len(earlier) / len(losses), (len(earlier) + len(planners)) / len(losses))
-            fill = self._rebuild(fill, planners, part_of(progress, *shares))
+            # A chosen source may not reach everywhere, so it is laid over the automatic fill.
+            unchosen = [
+                replace(p, choice=None) if isinstance(p.choice, Source) else p for p in planners
+            ]
+            fill = self._rebuild(fill, unchosen, part_of(progress, *shares))
+            if chosen := [replace(p, fill=fill) for p in planners if isinstance(p.choice, Source)]:
+                fill = self._rebuild(fill, chosen, part_of(progress, shares[1], shares[1]))
             earlier += [planner.loss for planner in planners]
         return fill
 
@@ -126,6 +132,7 @@ class Rebuilder:
         fill, loss = planner.fill, planner.loss
         around = (loss.frame & frame).grown(APRON) & fill.wall.bounds
         hole = loss.read(around) & fill.mask(around)
+        deep = depth_in(hole) > CONTINUED
         for guide in planner.guides:  # a line that was drawn outranks any source
             hole &= ~Stroke(guide.points, guide.radius).read(around)
         rows, columns = np.nonzero(tile.mask)
@@ -134,7 +141,8 @@ class Rebuilder:
         at, values = (rows[inside], columns[inside]), tile.values.copy()
         # The first of the table is for a model's own fill, beyond the reach of the rim.
         table, numbers = [Origin(basis="conjecture")], np.full(len(values), -1)
-        numbers[inside] = np.where(depth_in(hole)[at] > CONTINUED, 0, -1)
+        numbers[inside] = np.where(deep[at], 0, -1)
+        numbers[tile.origins.where(lambda origin: origin.basis)] = -1
         if plan:
             rendered = render(fill, plan, loss.factor, around, hole)
             values[inside] = np.where(hole[at][:, None], rendered.paint[at], values[inside])

@@ -9,12 +9,13 @@ import numpy as np
 
 from engine.caching import Cache
 from engine.imaging.fill import Fill
-from engine.imaging.raster import blur, shrink
+from engine.imaging.raster import blanked, blur, blur_within, depth_in, rounded, shrink
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 
 CHROMA, ROUGHNESS = 2.5, 2.0  # their weights beside lightness
 TO_FEATURES = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]])
 TO_FEATURES[1:] *= CHROMA
+PALE = 8  # levels
 FROM_FEATURES = np.linalg.inv(TO_FEATURES)
 
 
@@ -59,10 +60,27 @@ class ReducedWall:
         return self._tiles.get(key, partial(_reduced, fill, factor, tile))
 
 
+def without_pale_rim(view: ReducedView, hole: Mask) -> ReducedView:
+    """`view`, with any bare plaster that the marks have left round `hole` painted out."""
+    outward, layers = depth_in(~hole) - depth_in(hole), np.dstack([view.features, view.srgb])
+    beside = blur_within(layers, (outward < -1.5) | (outward > 2.5), 2)
+    excess = layers[..., :1] - beside[..., :1]
+    for nearest, farthest in ((-1.5, 0), (0, 1.5), (1.5, 2.5)):
+        ring = (outward >= nearest) & (outward <= farthest)
+        # Plaster is paler all along the rim, where a line of paint only crosses it.
+        share = blur_within((excess > PALE).astype(np.float32), ring, 12)[..., 0]
+        pale = ring & (share > 0.75)
+        layers[pale] = rounded(beside[pale], np.uint8)
+    return view._replace(features=layers[..., :4].copy(), srgb=layers[..., 4:].copy())
+
+
 def _reduced(fill: Fill, factor: int, tile: Rect) -> Pixels:
     pixels, step = fill.read(tile), min(factor, 2)
-    missing = (fill.mask(tile) | fill.wall.transparent(pixels))[..., None] * np.uint8(255)
-    finer = fill.wall.colour.to_srgb(shrink(pixels, factor // step))
+    empty = fill.wall.transparent(pixels)
+    missing = (fill.mask(tile) | empty)[..., None] * np.uint8(255)
+    finer = fill.wall.colour.to_srgb(
+        shrink(blanked(pixels, empty) if empty.any() else pixels, factor // step)
+    )
     grey = cv2.cvtColor(finer, cv2.COLOR_RGB2GRAY)
     roughness = cv2.absdiff(grey, blur(grey, 1))[..., None]
     return np.dstack([shrink(finer, step), shrink(roughness, step), shrink(missing, factor)])

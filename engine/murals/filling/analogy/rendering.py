@@ -8,7 +8,7 @@ import numpy as np
 from engine.imaging.colour import SRGB
 from engine.imaging.fill import Fill
 from engine.imaging.outlines import Lasso, bounds_of
-from engine.imaging.raster import Places, blur, depth_in, dilate, resampled, rounded
+from engine.imaging.raster import Places, blanked, blur, depth_in, dilate, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.placements import (
     Placement,
@@ -22,7 +22,7 @@ from engine.murals.filling.analogy.plans import Loan, Plan
 
 # Px of depth over which the model's grain gives way; its forms take twice that. Beside the rim
 # it guesses better than anything but a close repeat.
-RIM_BY_AGREEMENT, QUIET_RIM = ([0.6, 0.9], [4.0, 1.0]), 11.0
+RIM_BY_AGREEMENT, QUIET_RIM = ([0.6, 0.85], [4.0, 1.0]), 9.0
 APRON = 28  # px round a tile that rendering it looks at
 STEADY = 0.6  # px; a placement that is this near to whole pixels is copied, not resampled
 
@@ -109,7 +109,8 @@ def _borrowed(fill: Fill, loan: Loan, factor: int, rect: Rect) -> Pixels:
     bounds = fill.wall.bounds
     corners = np.clip([(xs.min(), ys.min()), (xs.max(), ys.max())], 0, np.subtract(bounds[2:], 1))
     source = bounds_of(corners.tolist(), 3) & bounds
-    paint = np.ascontiguousarray(fill.read(source)[..., : fill.wall.colour.channels])
+    pixels = fill.read(source)
+    paint = blanked(pixels[..., : fill.wall.colour.channels], fill.wall.transparent(pixels))
     return sampled(paint, places - np.array(source[:2], np.float32), cv2.INTER_CUBIC)
 
 

@@ -36,6 +36,8 @@ WINDOWS = np.array(
 )
 FOR_THE_RING, FOR_A_PART = 14, 3  # places kept
 PATCH_STEP, PATCH_RADIUS, PATCH_SAMPLES, NEAR = 9, 7, 60, 48
+ALIKE, STRAYING = 0.35, 0.1  # correlations: the least for a source to be moved, and the cost of it
+MOST_PATCHES = 32
 REUSE = 0.15  # added to the cost of paint each time that it is taken, lest it make a pattern
 
 
@@ -92,8 +94,8 @@ def repeats(piece: Piece, offer: Offer, thorough: bool) -> Iterator[Lead]:
             yield Lead(enlarged(shift((x, y)) @ TURNS[pose[y, x]] @ shift(-centre), 2), window)
 
 
-def near(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Placement:
-    """`aim`, moved by up to `slack` px to where it best meets the ring."""
+def near(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Placement | None:
+    """`aim`, moved by up to `slack` px to where it meets the ring; None if it does nowhere."""
     frame, weights = Rect(0, 0, *piece.hole.shape[::-1]).grown(slack), piece.ring > 0
     theirs = cv2.warpAffine(
         offer.features,
@@ -107,7 +109,9 @@ def near(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Placement:
     )
     # Along a plain band every shift fits alike, so the user's own aim breaks the tie.
     strays = np.hypot(*np.indices(likeness.shape) - slack) / slack
-    best = np.argmax(np.where(np.abs(likeness) <= 1.01, likeness, 0) - 0.05 * strays)
+    worth = np.where(np.abs(likeness) <= 1.01, likeness, 0) - STRAYING * strays
+    if worth.flat[best := worth.argmax()] < ALIKE:
+        return None
     return aim @ shift(np.array(divmod(best, likeness.shape[1]))[::-1] - slack)
 
 
@@ -126,7 +130,7 @@ def grounds(piece: Piece, offer: Offer, wanted: Pixels) -> Iterator[Placement]:
     spots = (
         points_in(dilate(piece.hole, 1)[step // 2 :: step, step // 2 :: step]) * step + step // 2
     )
-    spots = rng.permutation(spots)[: 3 * SECTORS] if len(spots) else piece.centre[None].astype(int)
+    spots = rng.permutation(spots)[:MOST_PATCHES] if len(spots) else piece.centre[None].astype(int)
     used = np.ones(unfit.shape, np.float32)
     for spot in spots:
         points = rng.integers(-radius, radius + 1, (PATCH_SAMPLES, 2)).repeat(UNFIT, axis=0)
