@@ -60,7 +60,7 @@ class FillPipeline:
             fill = self.model_fill(marks, model, part_of(progress, 0, share))
             mimetic = self._accepted.laid_over(self._cloner.cloned(fill, marks), marks, "mimetic")
             rest = part_of(progress, share, 1)
-            fill = self._finisher.finish(mimetic, marks, finish, pixels_per_cm, rest)
+            fill = self._finisher.finish(mimetic, marks.as_mask(), finish, pixels_per_cm, rest)
             fill = self._recolourer.recolour(fill, marks)
             fill = self._accepted.laid_over(fill, marks, "finished")
         provenance = provenance_of(fill.origins) if fill.tiles else None

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageEnhance
 
 import engine
+from engine.murals.finishing.finish_names import FINISHES
 from tests.xmp import xmp_of
 
 LOSS, FADING = "class-paint-loss", "class-fading"
@@ -181,14 +182,16 @@ def test_an_accepted_fill_keeps_its_finish_and_colour(user, finish):
     assert f'Finish="{finish}"' in user.record()[0]
 
 
-@pytest.mark.parametrize("model", ["swift", "telea"])
-def test_the_downloaded_mask_gives_the_same_fill_where_a_lock_crosses_a_loss(user, model):
-    user.send("configure", model=model)
+@pytest.mark.parametrize(
+    ("model", "finish"), [("swift", "mimetic"), *(("telea", finish) for finish in FINISHES)]
+)
+def test_the_downloaded_mask_gives_the_same_fill_where_a_lock_crosses_a_loss(user, model, finish):
+    user.send("configure", model=model, finish=finish)
     user.brush(FIRST, SECOND)
     user.brush((40, 10), (40, 70), layer="locked", radius=3)
     original, mask = user.folder / "wall.png", user.export("mask")
     original.write_bytes(png(user.wall))
-    path, _ = engine.restore_file(original, mask, model=model)
+    path, _ = engine.restore_file(original, mask, model=model, finish=finish)
     assert (np.asarray(Image.open(path)) == user.picture()).all()
 
 
