@@ -1,16 +1,21 @@
 """Reading the journal lines of formats 1 and 2. They stay on the disk as they were written."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from engine.imaging.accepted import AcceptedPixels, AcceptedTile
+from engine.imaging.fill import Fill
 from engine.imaging.marks import ACCEPTED, REVERTED
 from engine.imaging.origins import Origin, Origins
 from engine.imaging.outlines import Bitmap, Stroke, bounds_of
 from engine.imaging.provenance import Method
+from engine.imaging.rects import Mask, Rect
 from engine.imaging.steering import Source
-from engine.projects.edits import Acceptance, Entry, PackedTile, Record
+from engine.projects.edits import Acceptance, Action, Edit, Entry, PackedTile, Record
 from engine.projects.history import History
 from engine.projects.versions import Version
 
@@ -33,6 +38,42 @@ def migrated(line: Json, history: History) -> Entry:
         area = _AcceptedArea.model_validate_json(json.dumps(_only(edit, "tiles", "method")))
         return Entry(id=line["id"], edits=(_acceptance(area, history.restored or history.version),))
     return Entry.model_validate_json(json.dumps({"id": line["id"], "edits": _edits(edit)}))
+
+
+def acceptances_as_shown(
+    history: History, edits: Sequence[Edit], shown: Version, mimetic: Fill, finished: Fill
+) -> list[Acceptance]:
+    """The edit that stores older acceptances as they were `shown`, if `edits` leave any.
+
+    Formats 1 and 2 stored a fill without its finish, so until then a new finish would alter it.
+    """
+    before, accepted = history.version, _accepted_tiles(history.version)
+    squares = dict.fromkeys(tile.square for tile in accepted if not tile.finished)
+    if not squares or accepted != _accepted_tiles(shown):
+        return []
+    after, tiles = history.after(*edits).version, []
+    if after is before or any(isinstance(edit, Action) for edit in edits):  # no new step of undo
+        return []
+    for square in squares:
+        if (mask := _unfinished(after, square)).any():
+            mask &= _unfinished(before, square) & _unfinished(shown, square) & mimetic.mask(square)
+        if mask.any():
+            tiles.append(AcceptedTile.of(square, mask, mimetic, finished))
+    return [Acceptance(tiles=tuple(tiles))] if tiles else []
+
+
+def _accepted_tiles(version: Version) -> list[AcceptedTile]:
+    edits = (step.edit for step in version.steps)
+    return [tile for edit in edits if isinstance(edit, Acceptance) for tile in edit.tiles]
+
+
+def _unfinished(version: Version, square: Rect) -> Mask:
+    """The accepted pixels of `square` that were stored without their finish."""
+    mask = np.zeros(square.shape, np.bool_)
+    for tile in _accepted_tiles(version):
+        if tile.square == square:
+            mask[tile.read()] = not tile.finished
+    return mask & version.marks.read(square, [ACCEPTED]) if mask.any() else mask
 
 
 def _only(record: Json, *names: str) -> Json:

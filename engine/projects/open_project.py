@@ -26,6 +26,7 @@ from engine.projects import rules
 from engine.projects.command import Command
 from engine.projects.damage_map import DamageMap
 from engine.projects.history import History
+from engine.projects.migration import acceptances_as_shown
 from engine.projects.project import Project
 from engine.projects.versions import Version
 
@@ -82,6 +83,7 @@ class OpenProject:
             edits = list(command.edits(self, progress))
             with self._editing:
                 edits += rules.consequences(self.project.history, edits, self.bounds)
+                edits += acceptances_as_shown(self.project.history, edits, *self.shown)
                 self.project.apply(*edits, identifier=identifier)
 
     def show(self, progress: Progress = unwatched) -> None:

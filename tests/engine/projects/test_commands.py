@@ -15,10 +15,10 @@ from engine.projects.archive import read_archive, write_archive
 from engine.projects.commands.alternatives import Keep, LaterWorkError, Recall
 from engine.projects.commands.history import Act
 from engine.projects.commands.marking import Erase, MarkStroke
-from engine.projects.commands.review import Accept, FinishLoss
+from engine.projects.commands.review import Accept, FinishLoss, Reopen
 from engine.projects.commands.settings import AddClass, ChangeClass, ChangeSettings, RemoveClass
 from engine.projects.commands.steering import AddSteer, WithdrawSteer
-from engine.projects.edits import FIRST_CLASS, DamageClass
+from engine.projects.edits import FIRST_CLASS, Action, Configure, DamageClass, OnAlternative
 from engine.projects.exports import export
 from engine.projects.open_project import OpenProject
 from engine.projects.project import JOURNAL, Project, read_manifest
@@ -159,6 +159,36 @@ def test_an_older_project_becomes_format_3_only_when_it_is_edited(number, tmp_pa
     after = reopened.fill(reopened.version).finished
     assert (after.read(opened.bounds) == before.read(opened.bounds)).all()
     assert after.origins == before.origins
+
+
+@pytest.mark.parametrize("recalled", [False, True])
+def test_an_older_acceptance_stays_as_it_was_shown(tmp_path, recalled):
+    project = read_archive(STORED / "format-1.intonaco", tmp_path / "project")
+    opened = OpenProject(project)
+    accepted = opened.version.marks.read(opened.bounds, ["accepted"])
+    shown, before = run(opened).read(opened.bounds)[accepted], opened.version
+    if recalled:  # from a version in which the fill was not yet stored with its finish
+        project.apply(Configure(settings=before.settings.model_copy(update={"finish": "neutral"})))
+        project.apply(OnAlternative(kind="keep", name="grey"))
+        project.apply(Action(kind="undo"))
+    opened.execute(Recall(name="grey") if recalled else ChangeSettings(finish="neutral"))
+    everywhere = Lasso(((0, 0), (40, 0), (40, 40), (0, 40)))
+    run(opened, AddSteer(steer=Recolouring(everywhere, Lasso(((40, 30), (60, 30), (60, 60))))))
+    reopened = OpenProject(Project(project.folder))
+    assert reopened.version.settings.finish == "neutral"
+    assert (run(reopened).read(opened.bounds)[accepted] == shown).all()
+    run(opened, Act(kind="undo"), Act(kind="undo"))
+    assert opened.version == before
+
+
+def test_an_older_acceptance_does_not_take_a_fill_that_was_shown_while_it_was_reopened(tmp_path):
+    opened = OpenProject(read_archive(STORED / "format-1.intonaco", tmp_path / "project"))
+    accepted = opened.version.marks.read(opened.bounds, ["accepted"])
+    stored = opened.fill(opened.version).finished.read(opened.bounds)[accepted]
+    reopened = run(opened, Reopen(point=(10, 10)), ChangeSettings(finish="neutral"))
+    assert (reopened.read(opened.bounds)[accepted] != stored).any()
+    again = run(opened, Act(kind="undo"), Act(kind="undo"), dab(5, 55, "class-fading"))
+    assert (again.read(opened.bounds)[accepted] == stored).all()
 
 
 def test_an_older_acceptance_names_the_steers_that_were_shown(opened):
