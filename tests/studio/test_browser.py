@@ -6,6 +6,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import engine
+from engine.projects.archive import write_archive
+from engine.projects.edits import Action, Configure, Settings
+from engine.projects.project import Project
 from tests.studio.gestures import download, drag, marked, on_stage, open_wall, upload
 
 
@@ -137,3 +140,16 @@ def test_a_second_tab_loses_nothing_of_the_first(page, browser, server, picture,
     expect(other.locator("#model")).to_have_value("telea")
     expect(page.locator("#notes")).to_have_value("first\nsecond")
     other.close()
+
+
+def test_a_project_that_cannot_be_filled_says_why_on_opening(page, picture, tmp_path):
+    Image.fromarray(picture).save(tmp_path / "theirs.png")
+    project = Project.create(tmp_path / "project", tmp_path / "theirs.png")
+    project.apply(Configure(settings=Settings(model="theirs")), Action(kind="restore"))
+    write_archive(project, tmp_path / "theirs.intonaco")
+    page.click("#open")
+    upload(page, "wall", tmp_path / "theirs.intonaco")
+    expect(page.locator("#notice")).to_contain_text("no model named theirs")
+    page.select_option("#model", "telea")
+    page.click("#restore")
+    expect(page.locator("#notice")).to_contain_text("nothing to fill")

@@ -10,8 +10,8 @@ import { show, view } from "./viewer.js";
 let waiting = null;
 let running = Promise.resolve();
 
-/** Calls made while a fill is running share the next one. */
-function fill() {
+/** Calls made while a fill is running share the next one. Being async, each call reports a failure. */
+async function fill() {
   waiting ??= running.then(async () => {
     waiting = null;
     update(await working(t("Restoring"), request("POST", projectPath("/fill"))));
