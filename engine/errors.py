@@ -20,4 +20,5 @@ class ExistingFileError(InputError):
         return self.advising("pass overwrite=True")
 
     def advising(self, remedy: str) -> str:
+        """The message, with the entry point's own way to insist."""
         return f"{self.args[0]}: choose another name, or {remedy} to replace it."

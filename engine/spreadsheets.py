@@ -8,7 +8,7 @@ from engine.files import replacing
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    # The byte-order mark lets Excel read text that is not ASCII.
+    """Write a table, with the byte-order mark that lets Excel read text that is not ASCII."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([header, *(map(_inert, row) for row in rows)])
 

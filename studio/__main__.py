@@ -1,3 +1,5 @@
+"""`python -m studio` is the command line."""
+
 from studio.cli import main
 
 main()
