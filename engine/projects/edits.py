@@ -17,7 +17,7 @@ from engine.limits import MAX_COORDINATE, Limits
 from engine.murals.finishing.finish_names import Finish
 from engine.networks.catalogue import DEFAULT_MODEL
 
-Identifier = Annotated[str, StringConstraints(max_length=64)]
+Identifier = Annotated[str, StringConstraints(min_length=1, max_length=64)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Layer = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]{1,40}$")]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]

@@ -65,3 +65,9 @@ def test_both_tabs_say_what_a_result_lacks(client, picture):
     export = client.post(f"/projects/{project}/exports/restored").json()
     study = client.post("/temples/uploaded?name=ruin.tif", content=pyramid).json()
     assert export["lost"] == study["lost"] == ["the pyramid levels"]
+
+
+def test_a_command_needs_an_id_that_can_be_known_again(client, picture):
+    project = add(client, pyvips.Image.new_from_array(picture, interpretation="srgb"))
+    assert client.post(f"{project}/commands", json=DAB | {"id": ""}).status_code == 422
+    assert not client.get(project).json()["marked"]
