@@ -56,7 +56,7 @@ def fetch(file: HubFile, progress: Progress = unwatched) -> None:
             raise cancellations[0] from None
         raise InputError(
             f"{file.name} could not be downloaded from huggingface.co/{file.repository}; "
-            "check that you are online, or copy the file here and give its path as the model."
+            "check that you are online, or give a copy of it to `intonaco models --add`."
         ) from error
 
 

@@ -37,7 +37,7 @@ def export(
     # The receipts of restored pictures carry this name, whichever command wrote them.
     job = "replay" if chosen.name in ("restored", "jpeg") else chosen.name
     with scratch_folder() as scratch:
-        opened = OpenProject(read_archive(project, Path(scratch, "project")))
+        opened = OpenProject(read_archive(project, Path(scratch, "project")), may_download=True)
         version = opened.alternative(alternative) if alternative else opened.version
         with (
             progress_bar(project.name) as progress,

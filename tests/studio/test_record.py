@@ -212,3 +212,10 @@ def test_a_retoned_copy_of_the_damaged_picture_is_no_reference(user, frieze, cha
     refused = assessed(np.asarray(copy, np.uint8))
     assert refused["referenceRefused"] and not refused["truth"]
     assert assessed((frieze[200:320, 100:260] * 0.9).astype(np.uint8))["truth"]
+
+
+def test_accepting_a_reverted_loss_says_why_it_cannot(user):
+    user.brush(FIRST)
+    user.click("revert", FIRST)
+    user.restore()
+    assert "reverted or locked" in user.request("accept", point=FIRST).json()["detail"]

@@ -44,6 +44,8 @@ class Accept(OnLoss):
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         loss, (_, mimetic, finished) = self.loss(opened), opened.shown
+        if not any((loss.read(t) & opened.version.marks.to_fill(t)).any() for t in loss.tiles):
+            raise InputError("That loss is reverted or locked, so it has no fill to accept.")
         tiles = tuple(
             AcceptedTile.of(square, mask, mimetic, finished)
             for square in loss.tiles
