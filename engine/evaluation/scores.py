@@ -9,10 +9,12 @@ import numpy as np
 from engine.evaluation.metrics import SSIM_RADIUS, ciede2000, decibels, drift, psnr, ssim, ssim_map
 from engine.imaging.fill import Fill
 from engine.imaging.likeness import toned_like
+from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.wall import Wall
 
 SAME_PICTURE = 32  # dB; a JPEG of the same picture scores above this
+CLEARLY, RIM = 5, 8  # dB, and px
 PIECE, PERCEPTUAL_REACH = 1024, 64  # px; a larger picture is scored in pieces, with this round them
 Perceptual = Callable[[Pixels, Pixels, Mask], float]
 
@@ -76,6 +78,18 @@ def shows_the_damage(fill: Fill, reference: Wall) -> bool:
     """Whether `reference` is the damaged picture again, in any tone. No fill is scored on it."""
     for tile, filled in fill.tiles.items():
         ours, theirs = (wall.colour.to_srgb(wall.read(tile)) for wall in (fill.wall, reference))
-        if psnr(toned_like(ours, theirs, filled.mask), theirs, filled.mask) < SAME_PICTURE:
+        restored = fill.wall.colour.to_srgb(fill.read(tile))
+        if not _is_copy(ours, restored, theirs, filled.mask):
             return False
     return True
+
+
+def _is_copy(damaged: Pixels, restored: Pixels, other: Pixels, hole: Mask) -> bool:
+    """Compressed or sharpened, a copy still matches the hole about as well as it does the rim,
+    and far better than it matches the fill."""
+    toned, rim = toned_like(damaged, other, hole), dilate(hole, RIM) & ~hole
+    if (likeness := psnr(toned, other, hole)) >= SAME_PICTURE:
+        return True
+    to_the_fill = psnr(toned_like(restored, other, hole), other, hole)
+    at_the_rim = psnr(toned, other, rim) if rim.any() else SAME_PICTURE
+    return likeness >= max(to_the_fill + CLEARLY, at_the_rim - CLEARLY)

@@ -195,14 +195,18 @@ def test_the_downloaded_mask_gives_the_same_fill_where_a_lock_crosses_a_loss(use
     assert (np.asarray(Image.open(path)) == user.picture()).all()
 
 
-@pytest.mark.parametrize("change", ["brighter", "darker", "gamma", "warmer"])
+@pytest.mark.parametrize("change", ["brighter", "darker", "gamma", "warmer", "jpeg", "sharper"])
 def test_a_retoned_copy_of_the_damaged_picture_is_no_reference(user, frieze, change):
     def assessed(reference):
         user.client.post(f"{user.path}/companions/reference?name=r.png", content=png(reference))
         return user.client.get(f"{user.path}/assessment").json()
 
+    brighter = ImageEnhance.Brightness(Image.fromarray(user.wall)).enhance(1.25)
+    brighter.save(compressed := io.BytesIO(), "jpeg")
     copy = {
-        "brighter": ImageEnhance.Brightness(Image.fromarray(user.wall)).enhance(1.25),
+        "brighter": brighter,
+        "jpeg": Image.open(compressed),
+        "sharper": ImageEnhance.Sharpness(brighter).enhance(2.5),
         "darker": user.wall * 0.7,
         "gamma": 255 * (user.wall / 255) ** 0.6,
         "warmer": user.wall * [1, 0.9, 0.75],

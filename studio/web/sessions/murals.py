@@ -14,7 +14,7 @@ from engine.imaging.marks import Marks
 from engine.imaging.origins import Basis, areas_by_basis
 from engine.imaging.outlines import bounds_of
 from engine.imaging.pyramid import top_level
-from engine.imaging.steering import Clone
+from engine.imaging.steering import Clone, Source
 from engine.progress import Progress
 from engine.projects.open_project import OpenProject
 from engine.projects.overlays import BASES
@@ -133,6 +133,9 @@ def _clone_runs(clones: tuple[Clone, ...]) -> list[dict[str, Any]]:
 
 
 def _idle_steers(marks: Marks, fill: Fill) -> int:
-    unused = {*marks.guides} - {guide for origin in fill.origins for guide in origin.guides}
-    points = [each.loss for each in (*marks.sources, *marks.samplings) if each.loss]
+    used = {each for origin in fill.origins for each in (*origin.guides, origin.source)}
+    unused = {*marks.guides, *(each for each in marks.sources if isinstance(each, Source))} - used
+    points = [
+        each.loss for each in (*marks.sources, *marks.samplings) if each.loss and each not in unused
+    ]
     return len(unused) + sum(not fill.mask(bounds_of([point])).any() for point in points)

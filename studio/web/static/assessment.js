@@ -38,7 +38,7 @@ function describeTrials(trials) {
     element("div", { className: "trial" }, ...figures),
     table({ [t("This model")]: trials.map((each) => each.scores), Telea: trials.map((each) => each.telea) }),
     hint(t("The lost paint is unknown, so intact paint nearby was hidden under the same shapes and refilled. Placements: {0}.", trials.length)),
-    hint(session.state.steers.some(({ kind }) => kind === "guide" || kind === "source") ? t("Blind trials use no guide lines or source areas.") : ""),
+    hint(session.state.steers.some(({ kind }) => ["guide", "source", "sampling"].includes(kind)) ? t("Blind trials use no guide lines, source areas or sampling limits.") : ""),
   ];
 }
 

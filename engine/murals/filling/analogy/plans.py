@@ -29,6 +29,7 @@ from engine.murals.smoothing import interpolate
 
 FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
 FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2
+FOREIGN = 50  # levels
 MOST_PULL, MOST_LIGHT = 30, 48  # levels
 ALTERNATIVES = 5
 
@@ -145,6 +146,9 @@ def _loans(
         candidate, own = candidates[label], labels == label
         srgb = sampled(theirs.srgb, candidate.places(labels.shape))
         region, fit = (extended == label).astype(np.float32), 1.001 - evidence.unfit[..., label]
+        # Past its seam it fades at once if it meets something else there.
+        departure = np.abs(srgb - blur_within(srgb, region > 0, 1.5)).max(axis=2)
+        fit *= np.maximum(region, 1 / (1 + (departure / FOREIGN) ** 4))
         shares = [blur(region, width) * fit for width in (FINE_SEAM, BROAD_SEAM)]
         sums += [np.dstack([srgb * share[..., None], share]) for share in shares]
         trust, agreement = (
