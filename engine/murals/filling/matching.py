@@ -77,7 +77,7 @@ def match(
     for stage in STAGES:
         rows, columns = window.reduced(STEP * stage.scale).shape
         offsets = doubled(offsets)[:rows, :columns].copy()
-        if stage.scale == 1:
+        if stage.scale == 1 and inherited.any():
             np.copyto(offsets, inherited, where=depth[::STEP, ::STEP, None] > INHERIT_DEPTH)
         matches = _refine(stage, sources.frame, window, offsets, *pyramid[stage.scale])
     return matches

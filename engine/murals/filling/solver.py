@@ -24,6 +24,7 @@ from engine.murals.filling.survey import Survey, SurveyedArea
 STRIDE = 16  # windows lie on this grid, so that a model sees a pixel alike in each
 SOURCES = 64  # px round a window, in which paint is sought
 HANDOVER = 16  # px of depth beyond the painter's reach, over which the coarser level takes over
+REBUILT = 72  # px of depth to which a loss that is to be rebuilt needs no coarser level
 FARTHEST_SOURCE = 2048  # px; it bounds the memory that a tile can need
 COARSE_MEGABYTES = 180  # 48 whole tiles
 
@@ -112,7 +113,9 @@ class Solver:
         if not hole.all():
             picture = painter.inpaint(blanked(view.srgb, hole), hole)
         offsets, reach = _unmatched(window), survey.reach(level, window)
-        if not at_top and depth[core.within(window)].max() > shallow:
+        if not at_top and depth[core.within(window)].max() > (
+            REBUILT if painter.model.analogy else shallow
+        ):
             coarse = self._from_above(level, window)
             picture += ((depth - shallow) / HANDOVER).clip(0, 1)[..., None] * (
                 coarse.picture - picture
@@ -121,7 +124,7 @@ class Solver:
         picture, depth, drawn, lines, reaches = self._guides.draw(picture, depth, window, level)
         reach = Rect.around([reach, *reaches])
         # The middle of a very wide loss is about to be rebuilt, so it needs no texture.
-        is_spared = painter.model.analogy and (level > 1 or hole.all())
+        is_spared = painter.model.analogy and (level > 0 or hole.all())
         if painter.texture is None or is_spared or not hole.any():
             return Layers(window, picture, picture, depth, offsets, reach, lines)
         frame = _source_frame(window, offsets, depth) & bounds

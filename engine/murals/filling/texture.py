@@ -31,12 +31,16 @@ class TextureStage:
         # The rule takes more of the borrowed paint, which gives a finer level more to match.
         if level:
             return _by_rule(self._rule, structure, borrowed, depth)
-        deepest = cv2.dilate(depth, np.ones((2 * THICK + 1,) * 2, np.uint8))
-        share = 1 - CROWDED * crowding(depth > 0) * (1 - ramp(deepest, SHALLOW, DEEP))
+        crowded = crowding(depth > 0)
         if self._blender:
             blended = _by_network(self._blender, structure, borrowed, depth)
+            if not crowded.any():
+                return blended
         else:
             blended = _by_rule(self._rule, structure, borrowed, depth)
+        deepest = cv2.dilate(depth, np.ones((2 * THICK + 1,) * 2, np.uint8))
+        share = 1 - CROWDED * crowded * (1 - ramp(deepest, SHALLOW, DEEP))
+        if not self._blender:
             share *= ramp(deepest, THIN, THICK)
         return np.asarray(structure + share[..., None] * (blended - structure))
 

@@ -10,7 +10,7 @@ from engine.imaging.raster import depth_in
 from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy.pieces import Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, Points, grid, sampled
-from engine.murals.filling.analogy.stacks import length, smooth, spread
+from engine.murals.filling.analogy.stacks import length, product, smooth, spread
 from engine.murals.filling.analogy.trust import trust_in
 from engine.murals.filling.specks import ramp
 
@@ -69,7 +69,9 @@ def weigh(piece: Piece, offer: Offer, candidates: Sequence[Candidate]) -> Eviden
     soundness = cv2.remap(offer.soundness, places, None, cv2.INTER_LINEAR)  # 0 beyond the edge
     lost, unfit = (1 - each.reshape(*shape, -1) for each in cv2.split(soundness))
     difference = piece.features[:, :, None] - features
-    tone = np.tensordot(piece.ring, difference, 2) / (piece.ring.sum() + 1e-6)
+    tone = product(piece.ring.reshape(1, -1), difference.reshape(ring.size, -1)).reshape(-1, 4) / (
+        piece.ring.sum() + 1e-6
+    )
     tone = TONE_SHARE * tone.clip(-MOST_TONE, MOST_TONE)
     errors = length(difference - tone)
     errors += lost * (errors.mean() - errors).clip(0)  # what is lost cannot be said to fit

@@ -15,7 +15,7 @@ from engine.murals.filling.analogy.placements import Placement, sampled
 from engine.murals.filling.analogy.scanning import Indices
 from engine.murals.filling.analogy.stacks import length, picked, smooth
 
-BENT, KEPT = 10, 28  # of the best candidates
+BENT, KEPT = 8, 22  # of the best candidates
 SLACK = 12  # the most reduced px by which a user's aim may be off
 USABLE = 0.4  # the least share of the hole that a candidate must have paint for
 # By a moderate loss's depth, the agreement at which a repeat fills it better than the model does.

@@ -6,8 +6,9 @@ from engine.imaging.raster import blur_within
 from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy.pieces import Piece
 from engine.murals.filling.analogy.placements import points_in
+from engine.murals.filling.analogy.stacks import product
 
-SAMPLES = 256
+SAMPLES = 160
 ALIKE = 25.0  # levels; features that differ by less belong to one ground
 MAJORITY = 8  # the higher, the more wholly one ground prevails at each place
 PLAIN_DEPTH = 12.0  # reduced px, by which plainness counts as much as nearness
@@ -27,15 +28,15 @@ def continued_grounds(piece: Piece) -> Pixels:
         alike = np.exp(-_squared_distances(values, values) / (2 * ALIKE**2))
         nearness = (_squared_distances(hole, ring) + 9) ** -FALLOFF
         nearness /= nearness.sum(axis=1, keepdims=True)
-        support = nearness @ alike * alike.mean(axis=0)
+        support = product(nearness, alike) * alike.mean(axis=0)
         # Deep in the hole the plainer ground wins, since the busier has motifs of its own.
         plainness = 1 / (1 + values[:, 3] / (np.median(values[:, 3]) + 1))
         support *= plainness ** (piece.depth[piece.hole, None] / PLAIN_DEPTH).clip(0, 2)
         says = nearness * (support / support.max(axis=1, keepdims=True)) ** MAJORITY
-        features[piece.hole] = says @ values / says.sum(axis=1, keepdims=True)
+        features[piece.hole] = product(says, values) / says.sum(axis=1, keepdims=True)
     return features
 
 
 def _squared_distances(first: Pixels, second: Pixels) -> Pixels:
     first, second = first.astype(np.float32), second.astype(np.float32)
-    return (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
+    return (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * product(first, second.T)

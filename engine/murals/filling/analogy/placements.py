@@ -14,10 +14,12 @@ from engine.imaging.rects import Mask, Pixels
 Placement = NDArray[np.float64]
 Points = NDArray[Any]  # … × (x, y)
 
+IDENTITY = np.eye(3)
+
 
 def shift(by: ArrayLike) -> Placement:
     """The placement that only moves."""
-    placement = np.eye(3)
+    placement = IDENTITY.copy()
     placement[:2, 2] = by
     return placement
 
@@ -51,7 +53,9 @@ def points_in(mask: Mask) -> Points:
 
 def grid(shape: tuple[int, ...]) -> Points:
     """H×W×2: each pixel's own place."""
-    return cv2.merge(list(np.indices(shape[:2], np.float32)[::-1]))
+    places = np.empty((*shape[:2], 2), np.float32)
+    places[..., 0], places[..., 1] = np.arange(shape[1]), np.arange(shape[0])[:, None]
+    return places
 
 
 def sampled(pixels: Pixels, places: Points, method: int = cv2.INTER_LINEAR) -> Pixels:

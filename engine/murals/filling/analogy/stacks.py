@@ -1,8 +1,19 @@
 """Arithmetic on small pictures that have a channel for each candidate: H×W×K, or H×W×K×4."""
 
+from functools import lru_cache
+
 import numpy as np
+import torch
 
 from engine.imaging.rects import Pixels
+
+
+def product(first: Pixels, second: Pixels) -> Pixels:
+    """A matrix product in float32. NumPy's own would start threads that fight with the workers."""
+    left, right = (
+        torch.from_numpy(each.astype(np.float32, copy=False)) for each in (first, second)
+    )
+    return (left @ right).numpy()
 
 
 def length(differences: Pixels) -> Pixels:
@@ -18,7 +29,9 @@ def picked(values: Pixels, labels: Pixels) -> Pixels:
 def smooth(values: Pixels, sigma: float) -> Pixels:
     """A Gaussian blur. On so small a picture, matrices are quickest."""
     down, across = (_gaussian(side, sigma) for side in values.shape[:2])
-    return across @ (down @ values.reshape(len(values), -1)).reshape(values.shape)
+    return product(
+        across[None], product(down, values.reshape(len(values), -1)).reshape(values.shape)
+    )
 
 
 def spread(values: Pixels, weights: Pixels, sigma: float) -> Pixels:
@@ -28,6 +41,7 @@ def spread(values: Pixels, weights: Pixels, sigma: float) -> Pixels:
     return sums[..., :-1] / (sums[..., -1:] + 1e-12)
 
 
+@lru_cache(256)
 def _gaussian(side: int, sigma: float) -> Pixels:
     places = np.arange(side, dtype=np.float32) / np.float32(sigma)
     weights = np.exp(-(np.subtract.outer(places, places) ** 2 / 2).clip(0, 20))

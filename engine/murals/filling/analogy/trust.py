@@ -11,7 +11,7 @@ from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy.pieces import MARGIN, Piece
 from engine.murals.filling.analogy.placements import Points, grid
 from engine.murals.filling.analogy.search import SECTORS, sectors_of
-from engine.murals.filling.analogy.stacks import smooth
+from engine.murals.filling.analogy.stacks import product, smooth
 from engine.murals.filling.specks import ramp
 
 DRAWING = 2.5  # reduced px; the drawing is the lightness less this blur of it
@@ -56,9 +56,9 @@ def _all_round(piece: Piece, where: Pixels, shared: Pixels, total: Pixels) -> Pi
     """Each candidate's median agreement, over the sectors that have paint."""
     sectors = sectors_of((grid(where.shape) - piece.centre).reshape(-1, 2))
     members = (sectors == np.arange(SECTORS)[:, None]).astype(np.float32)
-    amounts = members @ where.ravel()
+    amounts = np.bincount(sectors, where.ravel(), SECTORS)
     members = members[amounts >= amounts.max() / 4]
-    alike, whole = (members @ each.reshape(where.size, -1) for each in (shared, total))
+    alike, whole = (product(members, each.reshape(where.size, -1)) for each in (shared, total))
     return np.median(alike / (whole + 20 * NOISE), axis=0)
 
 
