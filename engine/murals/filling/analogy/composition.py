@@ -19,7 +19,7 @@ BENT, KEPT = 8, 22  # of the best candidates
 SLACK = 12  # the most reduced px by which a user's aim may be off
 USABLE = 0.4  # the least share of the hole that a candidate must have paint for
 # By a moderate loss's depth, the agreement at which a repeat fills it better than the model does.
-CLOSE = [5, 12], [0.6, 0.4]
+CLOSE = [5, 12], [0.5, 0.4]
 # What a pixel pays for a candidate:
 UNFIT = 500.0  # if its paint is lost or forbidden
 MISFIT, QUIET_MISFIT = 0.7, 0.07  # for meeting the ring badly; less, far from any evidence

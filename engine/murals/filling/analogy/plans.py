@@ -30,7 +30,7 @@ from engine.murals.smoothing import interpolate
 FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
 FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2
 FOREIGN = 50  # levels
-MOST_PULL, MOST_LIGHT = 30, 48  # levels
+MOST_PULL, MOST_LIGHT = 30, 48  # levels; a repeat can be in another light, but a ground is near by
 ALTERNATIVES = 5
 
 
@@ -115,7 +115,10 @@ def plan(
             pending.append(part)
     if not loans:
         return None
-    return Plan(whole, loans, _correction(ours.srgb, hole, known & ~hole, sums, pulls), repeats)
+    most = MOST_LIGHT if any(each.is_repeat for each in loans) else MOST_LIGHT / 3
+    return Plan(
+        whole, loans, _correction(ours.srgb, hole, known & ~hole, sums, pulls, most), repeats
+    )
 
 
 def _distinct(piece: Piece, composed: Composition) -> list[Candidate]:
@@ -166,7 +169,9 @@ def _nearest(labels: Pixels) -> Pixels:
     return labels[labels >= 0].take(numbers.astype(int) - 1)
 
 
-def _correction(srgb: Pixels, hole: Mask, known: Mask, sums: Pixels, pulls: Pixels) -> Pixels:
+def _correction(
+    srgb: Pixels, hole: Mask, known: Mask, sums: Pixels, pulls: Pixels, most: float
+) -> Pixels:
     """Soften the steps in tone at the seams, lean toward the consensus, and meet the rim."""
     narrow, broad = sums[..., :3] / sums[..., 3:].clip(1e-6)
     covered = sums[0, ..., 3] > 0.05
@@ -181,7 +186,7 @@ def _correction(srgb: Pixels, hole: Mask, known: Mask, sums: Pixels, pulls: Pixe
     middle = np.median(difference[ring], axis=0)
     limit = 2 * np.median(np.abs(difference[ring] - middle), axis=0)
     light = blur_within(difference.clip(middle - limit, middle + limit), ring, 3)
-    return change + _at_most(interpolate(light, ~ring), MOST_LIGHT)
+    return change + _at_most(interpolate(light, ~ring), most)
 
 
 def _at_most(changes: Pixels, levels: float) -> Pixels:

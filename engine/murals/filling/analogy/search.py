@@ -118,7 +118,9 @@ def near(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Placement | 
 def grounds(piece: Piece, offer: Offer, wanted: Pixels) -> Iterator[Placement]:
     """For each patch of the hole, the paint near by that is most like `wanted`, unturned."""
     room = depth_in(np.pad(~offer.unfit, 1))[1:-1, 1:-1]
-    radius = int(min(PATCH_RADIUS, (room.max() - 1) / 1.5))
+    radius = int(
+        min(PATCH_RADIUS, room.max() / 3)
+    )  # a small offer needs small patches, to give a choice
     if radius < 1:
         return
     fit, whole = points_in(room > 1.5 * radius), Rect(0, 0, *room.shape[::-1])
