@@ -23,7 +23,7 @@ NARROWEST_NECK = 2  # cells of depth; what is narrower is a crack
 WORKING_DEPTH = 12  # a loss is planned on a wall reduced until it is about this deep
 SMALLEST_WALL = 100  # px; reduced any further, a wall has too little to choose from
 LONGEST = 256  # reduced px; a longer loss is cut up
-LAST = (99,)  # as a turn
+LAST = (99,)  # the turn of a narrow loss, after all the wide ones
 REACH = 1024  # px from the point that picks a narrow loss
 
 

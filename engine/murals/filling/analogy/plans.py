@@ -28,9 +28,9 @@ from engine.murals.filling.analogy.stacks import picked
 from engine.murals.smoothing import interpolate
 
 FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
-FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2
-FOREIGN = 50  # levels
-MOST_PULL, MOST_LIGHT = 30, 48  # levels; a repeat can be in another light, but a ground is near by
+FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2  # shares of the way, in two bands
+FOREIGN = 50  # levels by which paint just past a seam may differ from that within it
+MOST_PULL, MOST_LIGHT = 30, 48  # levels of correction: toward the consensus, and for the light
 ALTERNATIVES = 5
 
 
@@ -115,6 +115,7 @@ def plan(
             pending.append(part)
     if not loans:
         return None
+    # A repeat can lie in another light, but a ground comes from near by.
     most = MOST_LIGHT if any(each.is_repeat for each in loans) else MOST_LIGHT / 3
     return Plan(
         whole, loans, _correction(ours.srgb, hole, known & ~hole, sums, pulls, most), repeats

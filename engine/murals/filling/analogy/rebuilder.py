@@ -24,7 +24,7 @@ from engine.networks.devices import one_core
 from engine.progress import Progress, in_parallel, part_of
 
 CONTINUED = 12  # px of depth to which a model can be said to continue the rim
-FEWEST_PROBES = 2
+FEWEST_PROBES = 2  # moderate losses that are always searched for
 PLANNING_SHARE = 0.7  # of the progress bar
 
 

@@ -22,7 +22,7 @@ ALL_ROUND = 0.16, 0.22  # agreement in the middling sector, over which trust ris
 SOMEWHERE = 0.12, 0.2  # the same for the agreement of one that is borne out
 BORNE_OUT = 0.25, 0.45  # and for its agreement with the other, in the hole
 ONE_SIDED = 0.6  # so much more is asked if none of the rim is paint
-WITNESSES = 6
+WITNESSES = 6  # the likeliest candidates, which are compared with each other
 
 
 def trust_in(
