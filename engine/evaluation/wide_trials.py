@@ -10,7 +10,7 @@ from numpy.random import Generator
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import DAMAGE, LOCKED, Mark, Marks
 from engine.imaging.outlines import Bitmap
-from engine.imaging.raster import dilate, shrink
+from engine.imaging.raster import coverage, dilate
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 from engine.imaging.steering import Sampling
 from engine.imaging.wall import Wall
@@ -111,4 +111,4 @@ class WideTrials:
 
 
 def _cells(mask: Mask) -> Pixels:
-    return shrink(mask[..., None] * np.uint8(255), CELL)[..., 0] / np.float32(255)
+    return coverage(mask, CELL) / np.float32(255)

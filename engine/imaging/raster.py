@@ -34,6 +34,16 @@ def shrink(pixels: Pixels, factor: int) -> Pixels:
     return cv2.resize(padded, size, interpolation=cv2.INTER_AREA).reshape(*size[::-1], channels)
 
 
+def coverage(mask: Mask, factor: int) -> Pixels:
+    """The share of each `factor` px square that is set, out of 255."""
+    return shrink(mask[..., None] * np.uint8(255), factor)[..., 0]
+
+
+def ramp(values: Pixels, start: float, end: float) -> Pixels:
+    """float32, rising from 0 at `start` to 1 at `end`."""
+    return np.asarray(((values - start) / (end - start)).clip(0, 1), np.float32)
+
+
 def resampled(small: Pixels, scale: ArrayLike, rect: Rect) -> Pixels:
     """`rect` of the picture of which `small` is a copy at `scale`, or at an x and a y scale."""
     scales = np.broadcast_to(scale, 2)

@@ -14,7 +14,7 @@ from engine.arguments import check
 from engine.errors import InputError
 from engine.imaging.arrays import array_of
 from engine.imaging.outlines import MAX_RADIUS, Lasso, Outline, Point
-from engine.imaging.raster import shrink
+from engine.imaging.raster import coverage
 from engine.imaging.rects import TILE, Mask, Rect, paste
 from engine.limits import LOCAL, MAX_COORDINATE
 
@@ -120,8 +120,7 @@ def forbidden(samplings: Sequence[Sampling[Outline]], rect: Rect, factor: int) -
         for each in sorted(samplings, key=lambda each: not each.allowed):
             if any(box.meets(part) for box in each.area.footprint()):
                 mask[each.area.read(part)] = not each.allowed
-        cover = shrink(mask[..., None] * np.uint8(255), factor)[..., 0]
-        paste(cover > 0, part.reduced(factor), reduced, rect)
+        paste(coverage(mask, factor) > 0, part.reduced(factor), reduced, rect)
     return reduced
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from engine.imaging.raster import depth_in, dilate
+from engine.imaging.raster import depth_in, dilate, ramp
 from engine.imaging.rects import Mask, Pixels
 
 SPECK = 16  # px; anything longer is a crack or a loss
@@ -37,11 +37,6 @@ def crowding(marked: Mask) -> Pixels:
     if cover.max() <= SPARSE:
         return np.zeros(marked.shape, np.float32)
     return np.asarray(ramp(_specks(marked)[1], FEW, MANY) * ramp(cover, SPARSE, DENSE))
-
-
-def ramp(values: Pixels, start: float, end: float) -> Pixels:
-    """float32, rising from 0 at `start` to 1 at `end`."""
-    return np.asarray(((values - start) / (end - start)).clip(0, 1), np.float32)
 
 
 def _specks(marked: Mask) -> tuple[Mask, Pixels]:

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from engine.imaging.raster import Places, blur
+from engine.imaging.raster import Places, blur, ramp
 from engine.imaging.rects import Pixels
 from engine.murals.filling.patches import Floats
-from engine.murals.filling.specks import crowding, ramp
+from engine.murals.filling.specks import crowding
 from engine.networks.compute import Compute
 from engine.networks.loading import LoadedNetwork, network_for
 from engine.networks.models import Task, Texture

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.imaging.raster import depth_in
+from engine.imaging.raster import depth_in, ramp
 from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy.pieces import Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, Points, grid, sampled
 from engine.murals.filling.analogy.stacks import length, product, smooth, spread
 from engine.murals.filling.analogy.trust import trust_in
-from engine.murals.filling.specks import ramp
 
 AGREEMENT_WEIGHT = 0.6  # in the misfit
 TEMPERATURE = 0.25  # a candidate whose misfit is this much above the best's has 1/e of its say

@@ -109,9 +109,9 @@ def _best(
     rest = [k for k in ranked if k not in trusted]
     bent = [Candidate(found[k].placement, bend(piece, offer, found[k].placement)) for k in trusted]
     evidence = evidence.only(rest)
-    return bent + [found[k] for k in rest], weigh(piece, offer, bent).beside(
-        evidence
-    ) if bent else evidence
+    if bent:
+        evidence = weigh(piece, offer, bent).beside(evidence)
+    return bent + [found[k] for k in rest], evidence
 
 
 def _labels(piece: Piece, evidence: Evidence, expected: Pixels, strangers: int) -> Indices:

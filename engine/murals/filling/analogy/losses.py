@@ -11,8 +11,8 @@ import numpy as np
 from engine.caching import Cache
 from engine.imaging.fill import Fill, FilledTile
 from engine.imaging.outlines import Point, bounds_of
-from engine.imaging.raster import depth_in, dilate, shrink
-from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
+from engine.imaging.raster import coverage, depth_in, dilate
+from engine.imaging.rects import TILE, Mask, Rect, paste
 from engine.imaging.regions import region_at
 
 CELL = 4  # px; wide losses are found on a grid of these
@@ -61,9 +61,9 @@ class Loss:
         if factor <= self.cell:
             return self.read(rect.enlarged(factor))[::factor, ::factor]
         frame = rect.enlarged(factor // self.cell)
-        cells = np.zeros(frame.shape, np.uint8)
-        paste(self.cells * np.uint8(255), self.frame.reduced(self.cell), cells, frame)
-        return shrink(cells[..., None], factor // self.cell)[..., 0] > 0
+        cells = np.zeros(frame.shape, np.bool_)
+        paste(self.cells, self.frame.reduced(self.cell), cells, frame)
+        return coverage(cells, factor // self.cell) > 0
 
     def holds(self, point: Point) -> bool:
         """Whether `point` lies in it."""
@@ -121,11 +121,7 @@ def narrow_loss(fill: Fill, point: Point, wide: list[Loss]) -> Loss | None:
 
 def _is_deep(tile: FilledTile, least: float) -> bool:
     """A loss that is `least` px deep covers some whole square of a grid about as fine."""
-    return bool(_cover(tile, _power_of_two(least / 1.5)).max() > 255 * LOST)
-
-
-def _cover(tile: FilledTile, cell: int) -> Pixels:
-    return shrink(tile.mask[..., None] * np.uint8(255), cell)[..., 0]
+    return bool(coverage(tile.mask, _power_of_two(least / 1.5)).max() > 255 * LOST)
 
 
 def _parts(mask: Mask) -> Iterator[tuple[Rect, Mask]]:
@@ -140,7 +136,7 @@ def _wide_losses(fill: Fill, frame: Rect, least: float) -> Iterator[Loss]:
     bounds, frame = fill.wall.bounds, frame.reduced(CELL)
     cover, whole = np.zeros(frame.shape, np.uint8), frame.moved(-frame.left, -frame.top)
     for place, tile in fill.tiles.items():
-        paste(_cover(tile, CELL), place.reduced(CELL), cover, frame)
+        paste(coverage(tile.mask, CELL), place.reduced(CELL), cover, frame)
     for round_ in count():
         depth = depth_in(cover > 255 * LOST).clip(0, max(frame.shape))
         if depth.max() * CELL < least:

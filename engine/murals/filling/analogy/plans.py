@@ -6,11 +6,10 @@ from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from engine.caching import bytes_in
-from engine.imaging.raster import blur, blur_within, dilate
+from engine.imaging.raster import Places, blur, blur_within, dilate, nearest_unset
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.candidates import Candidate
 from engine.murals.filling.analogy.composition import Composition
@@ -145,7 +144,8 @@ def _loans(
     covered = labels >= 0
     # Each runs on over the ring, where it is compared with the wall.
     reached = covered | (dilate(covered, 4) & (piece.original | piece.lines))
-    extended = np.where(reached, _nearest(labels), -1)
+    extended = np.full(labels.shape, -1)
+    extended[reached] = nearest_unset(~covered, Places(reached)).get(labels)[:, 0]
     for label in np.unique(labels[covered]).tolist():
         candidate, own = candidates[label], labels == label
         srgb = sampled(theirs.srgb, candidate.places(labels.shape))
@@ -160,14 +160,6 @@ def _loans(
         )
         placement = _on_the_wall(candidate, frame, theirs)
         yield Loan(frame, placement, candidate.moves, own, shares[0], trust > 0.5, agreement)
-
-
-def _nearest(labels: Pixels) -> Pixels:
-    """`labels`, with each -1 replaced by the nearest label."""
-    _, numbers = cv2.distanceTransformWithLabels(
-        (labels < 0).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    return labels[labels >= 0].take(numbers.astype(int) - 1)
 
 
 def _correction(

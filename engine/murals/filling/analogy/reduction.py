@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.caching import Cache
 from engine.imaging.fill import Fill
-from engine.imaging.raster import blanked, blur, blur_within, depth_in, rounded, shrink
+from engine.imaging.raster import blanked, blur, blur_within, coverage, depth_in, rounded, shrink
 from engine.imaging.rects import Mask, Pixels, Rect, paste
 
 CHROMA, ROUGHNESS = 2.5, 2.0  # their weights beside lightness
@@ -77,10 +77,10 @@ def without_pale_rim(view: ReducedView, hole: Mask) -> ReducedView:
 def _reduced(fill: Fill, factor: int, tile: Rect) -> Pixels:
     pixels, step = fill.read(tile), min(factor, 2)
     empty = fill.wall.transparent(pixels)
-    missing = (fill.mask(tile) | empty)[..., None] * np.uint8(255)
+    missing = coverage(fill.mask(tile) | empty, factor)
     finer = fill.wall.colour.to_srgb(
         shrink(blanked(pixels, empty) if empty.any() else pixels, factor // step)
     )
     grey = cv2.cvtColor(finer, cv2.COLOR_RGB2GRAY)
     roughness = cv2.absdiff(grey, blur(grey, 1))[..., None]
-    return np.dstack([shrink(finer, step), shrink(roughness, step), shrink(missing, factor)])
+    return np.dstack([shrink(finer, step), shrink(roughness, step), missing])

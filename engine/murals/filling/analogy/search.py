@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.imaging.raster import blur, depth_in, dilate, rounded, shrink
+from engine.imaging.raster import blur, coverage, depth_in, dilate, rounded, shrink
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.pieces import Offer, Piece
 from engine.murals.filling.analogy.placements import (
@@ -62,7 +62,7 @@ def repeats(piece: Piece, offer: Offer, thorough: bool) -> Iterator[Lead]:
     """
     ours, theirs = (blur(shrink(each.features, 2), 0.6) for each in (piece, offer))
     hole, known, unfit = (
-        _halved(m)
+        coverage(m, 2)
         for m in (
             piece.hole & ~dilate(piece.lines, 1),
             piece.known | dilate(piece.lines, 1),
@@ -118,9 +118,8 @@ def near(piece: Piece, offer: Offer, aim: Placement, slack: int) -> Placement | 
 def grounds(piece: Piece, offer: Offer, wanted: Pixels) -> Iterator[Placement]:
     """For each patch of the hole, the paint near by that is most like `wanted`, unturned."""
     room = depth_in(np.pad(~offer.unfit, 1))[1:-1, 1:-1]
-    radius = int(
-        min(PATCH_RADIUS, room.max() / 3)
-    )  # a small offer needs small patches, to give a choice
+    # A small offer needs small patches, to give a choice.
+    radius = int(min(PATCH_RADIUS, room.max() / 3))
     if radius < 1:
         return
     fit, whole = points_in(room > 1.5 * radius), Rect(0, 0, *room.shape[::-1])
@@ -133,7 +132,7 @@ def grounds(piece: Piece, offer: Offer, wanted: Pixels) -> Iterator[Placement]:
         points_in(dilate(piece.hole, 1)[step // 2 :: step, step // 2 :: step]) * step + step // 2
     )
     spots = rng.permutation(spots)[:MOST_PATCHES] if len(spots) else piece.centre[None].astype(int)
-    used = np.ones(unfit.shape, np.float32)
+    used, free = np.ones(unfit.shape, np.float32), points_in(~unfit)
     for spot in spots:
         points = rng.integers(-radius, radius + 1, (PATCH_SAMPLES, 2)).repeat(UNFIT, axis=0)
         planes = np.tile(np.arange(UNFIT), PATCH_SAMPLES)
@@ -142,17 +141,13 @@ def grounds(piece: Piece, offer: Offer, wanted: Pixels) -> Iterator[Placement]:
         (cost,), _ = _scan(
             features, 0 * features[..., 0], points[None], planes, values, *whole_patch
         )
-        x, y = points_in(~unfit)[(cost * used)[~unfit].argmin()]
+        x, y = free[(cost * used)[~unfit].argmin()]
         used[max(y - radius, 0) : y + radius, max(x - radius, 0) : x + radius] += REUSE
         yield shift(np.add((x, y), frame[:2]) - spot)
 
 
 def _padded(pixels: Pixels, pad: int) -> Pixels:
     return cv2.copyMakeBorder(pixels, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
-
-
-def _halved(mask: Mask) -> Pixels:
-    return shrink(mask[..., None] * np.uint8(255), 2)[..., 0]
 
 
 def _scan(

@@ -7,12 +7,12 @@ Agreements run from -1 to 1.
 
 import numpy as np
 
+from engine.imaging.raster import ramp
 from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy.pieces import MARGIN, Piece
 from engine.murals.filling.analogy.placements import Points, grid
 from engine.murals.filling.analogy.search import SECTORS, sectors_of
 from engine.murals.filling.analogy.stacks import product, smooth
-from engine.murals.filling.specks import ramp
 
 DRAWING = 2.5  # reduced px; the drawing is the lightness less this blur of it
 NOISE = 10  # squared levels
