@@ -38,18 +38,29 @@ class Cache(Generic[Key, Value]):
         self._turns: WeakValueDictionary[Key, threading.RLock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
+    def peek(self, key: Key) -> Value | None:
+        """The value kept under `key`, if there is one."""
+        with self._lock:
+            return self._values.get(key)
+
     def __contains__(self, key: Key) -> bool:
         with self._lock:
             return key in self._values
 
-    def get(self, key: Key, make: Callable[[], Value]) -> Value:
-        """The value kept under `key`, or else what `make` returns."""
+    def get(
+        self,
+        key: Key,
+        make: Callable[[], Value],
+        is_current: Callable[[Value], bool] = lambda value: True,
+    ) -> Value:
+        """The value kept under `key` if it `is_current`, or else what `make` returns."""
         with self._lock:
             turn = self._turns.setdefault(key, threading.RLock())
         with turn:
             with self._lock:
-                if key in self._values:
-                    return self._values[key]
+                kept = [self._values[key]] if key in self._values else []
+            if kept and is_current(kept[0]):
+                return kept[0]
             value = make()
             with self._lock:
                 if self._values.getsizeof(value) <= self._values.maxsize:

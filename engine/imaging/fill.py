@@ -6,7 +6,7 @@ import threading
 import weakref
 import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -122,6 +122,10 @@ class Fill:
         """The filled tiles that `rect` touches."""
         frames = (tile & self.wall.bounds for tile in rect.tiles())
         return {frame: self.tiles[frame] for frame in frames if frame in self.tiles}
+
+    def key_within(self, rect: Rect) -> Hashable:
+        """Equal only for fills that have the very same tiles there."""
+        return tuple(self.near(rect).values())
 
     def only(self, rect: Rect, within: Callable[[Rect], Mask]) -> "Fill":
         """The part of it `within` a shape that `rect` covers."""

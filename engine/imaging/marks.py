@@ -1,13 +1,13 @@
 """What the user drew or imported, in layers, rasterised by rectangle."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.imaging.outlines import Outline, Stroke
+from engine.imaging.outlines import Outline, bounds_of
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
 from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source
@@ -29,6 +29,11 @@ class Mark:
     outline: Outline
     adds: frozenset[str] = frozenset({DAMAGE})
     erases: frozenset[str] = frozenset()
+
+    @cached_property
+    def layers(self) -> frozenset[str]:
+        """Those that it can change."""
+        return self.adds | self.erases
 
     @cached_property
     def footprint(self) -> NDArray[np.int64]:
@@ -89,6 +94,17 @@ class Marks:
         """These marks as a mask file of `to_fill` gives them: all that is not filled is paint."""
         return replace(self, trusted=self.layers & {LOCKED, REVERTED})
 
+    def for_the_model(self) -> "Marks":
+        """Without the steps that cannot change what is filled, such as proposals and finishes."""
+        return replace(self, steps=tuple(s for s in self.steps if s.layers & self._fill_layers))
+
+    def key_within(self, rect: Rect) -> Hashable:
+        """Equal only for marks whose steps and guides, and what they mean, agree within `rect`."""
+        steps = self.near(rect)
+        layers = frozenset().union(*(step.layers for step in steps))
+        guides = tuple(g for g in self.guides if bounds_of(g.points, g.radius).meets(rect))
+        return steps, layers & self.restored, layers & self.trusted, guides, self.wall_samplings
+
     def read(self, rect: Rect, layers: Iterable[str]) -> Mask:
         """The union of `layers`."""
         layers, frame = frozenset(layers), rect.grown(self.spread)
@@ -131,20 +147,14 @@ class Marks:
 
     def changes_since(self, earlier: "Marks") -> NDArray[np.int64]:
         """N×4 rectangles, outside which the two have the same pixels to restore."""
-        if self.wall_samplings != earlier.wall_samplings:
-            return np.array([EVERYWHERE], np.int64)
         shared = _common_start(self.steps, earlier.steps)
         differing = self.steps[shared:] + earlier.steps[shared:]
         layers = set(self.restored ^ earlier.restored)
         layers.update(*(step.layers for step in differing if isinstance(step, Growth)))
-        relevant = self.restored | earlier.restored | {LOCKED, REVERTED}
-        marks = [s for s in differing if isinstance(s, Mark) and (s.adds | s.erases) & relevant]
+        relevant = self._fill_layers | earlier._fill_layers
+        marks = [s for s in differing if isinstance(s, Mark) and s.layers & relevant]
         marks += [
             step for step in self.steps[:shared] if isinstance(step, Mark) and step.adds & layers
-        ]
-        first = _common_start(self.guides, earlier.guides)
-        marks += [
-            Mark(Stroke(g.points, g.radius)) for g in self.guides[first:] + earlier.guides[first:]
         ]
         rects = np.concatenate([np.zeros((0, 4), np.int64), *(mark.footprint for mark in marks)])
         return rects + np.array([-1, -1, 1, 1]) * max(self.spread, earlier.spread)
@@ -163,6 +173,10 @@ class Marks:
     def spread(self) -> int:
         """How far growth can carry a mark."""
         return sum(step.radius for step in self.steps if isinstance(step, Growth))
+
+    @cached_property
+    def _fill_layers(self) -> frozenset[str]:
+        return self.restored | {LOCKED, REVERTED}
 
     @cached_property
     def _bounds(self) -> NDArray[np.int64]:

@@ -16,9 +16,9 @@ from engine.imaging.outlines import Point
 from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
 from engine.imaging.steering import Source
-from engine.murals.cache_keys import inputs_within
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.pipeline import FillPipeline, Fills
+from engine.murals.staleness import inputs_within
 from engine.networks.catalogue import fetch, studio_models
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.progress import Progress, unwatched
@@ -115,7 +115,7 @@ class OpenProject:
     def assessment(self, version: Version, fill: Fill) -> Assessment:
         """The scores of `fill`, the version's mimetic one. Other finishes differ on purpose."""
         model, reference = version.settings.model, self.project.companion("reference")
-        key = model, reference, inputs_within(fill, version.marks, self.bounds)
+        key = model, reference, inputs_within([self.bounds], fill, version.marks)
         return self._assessments.get(
             key, partial(assess, fill, version.marks, model, reference, self._compute)
         )

@@ -48,6 +48,6 @@ class BlendingBatches(SeededBatches[BlendingBatch]):
         # A loader's worker is forked, so it cannot use the GPU.
         compute = replace(self.compute, device="cpu") if get_worker_info() else self.compute
         survey = Survey(wall, painter_for(self.model, compute))
-        survey.work.update(Marks((Mark(Bitmap.from_array(mask.astype(np.bool_))),)))
+        survey.marks = Marks((Mark(Bitmap.from_array(mask.astype(np.bool_))),))
         layers = Solver(survey).layers(0, wall.bounds)
         return intact, layers.structure / 255, layers.borrowed / 255, layers.depth, scored, textured

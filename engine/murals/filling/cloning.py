@@ -15,7 +15,7 @@ from engine.imaging.raster import depth_in, rounded
 from engine.imaging.rects import Pixels, Rect, paste
 from engine.imaging.steering import Clone
 from engine.imaging.wall import Wall
-from engine.murals.cache_keys import inputs_within
+from engine.murals.staleness import inputs_within
 
 FADE = 3  # px over which a stroke fades as its source nears damage
 
@@ -32,11 +32,11 @@ class Cloner:
         if not marks.clones:
             return fill
         boxes = np.array([bounds_of(each.points, each.radius) for each in marks.clones])
-        tiles, original = dict(fill.tiles), Fill(fill.wall, {})
+        tiles = dict(fill.tiles)
         for frame, tile in fill.tiles.items():
             if clones := [marks.clones[i] for i in np.flatnonzero(meeting(boxes, frame))]:
                 sources = {frame.moved(*each.offset).grown(FADE): None for each in clones}
-                key = frame, tile, *clones, inputs_within(original, marks, *sources)
+                key = frame, tile, *clones, inputs_within(sources, marks)
                 paint = partial(self._painted, fill, marks, frame, clones)
                 tiles[frame] = self._tiles.get(key, paint)
         return Fill(fill.wall, tiles)

@@ -22,7 +22,6 @@ class Credits:
 
     def __init__(self) -> None:
         self._finder = LossFinder()
-        self._losses: Cache[Hashable, Loss | None] = Cache(megabytes=32)
         self._tiles: Cache[Hashable, FilledTile] = Cache(megabytes=16)
 
     def added_to(self, fill: Fill, marks: Marks, method: Method, borrows: bool) -> Fill:
@@ -41,8 +40,7 @@ class Credits:
         steers: list[Quiet | Sampling[Outline]] = [s for s in marks.sources if isinstance(s, Quiet)]
         for steer in steers + list(marks.samplings):
             if point := steer.loss:
-                key = point, *fill.tiles.values()
-                loss = self._losses.get(key, partial(self._finder.loss_at, fill, point))
+                loss = self._finder.loss_at(fill, point)
                 if loss and loss.holds(point):
                     choices = [each for each in marks.sources if loss.holds(each.loss)]
                     if isinstance(steer, Sampling) or steer in choices[-1:]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.caching import Cache
 from engine.imaging.outlines import Stroke, bounds_of
 from engine.imaging.raster import blur, depth_in
 from engine.imaging.rects import Mask, Pixels, Rect
@@ -13,6 +12,7 @@ from engine.imaging.steering import Guide
 from engine.murals.filling.patches import Floats
 from engine.murals.filling.ribbons import Ribbon, has_ribbon, ribbon_for, soft_edge
 from engine.murals.filling.survey import Survey
+from engine.murals.staleness import ReachCache
 
 THINNEST = 0.6  # px; a line that would be thinner at a coarse level is fainter instead
 DEPTH_ON_A_GUIDE = 3  # px; a line counts as this near the rim, so little texture covers it
@@ -54,13 +54,13 @@ class GuidePainter:
 
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._ribbons: Cache[Guide, Ribbon] = survey.work.cache(RIBBON_MEGABYTES)
+        self._ribbons: ReachCache[Guide, Ribbon] = survey.cache(RIBBON_MEGABYTES)
 
     def draw(self, structure: Pixels, depth: Floats, window: Rect, level: int) -> Guided:
         """`structure` covers `window`, whose hole is wherever `depth` is above zero."""
         scale, drawn, hole = 2**level, np.zeros(window.shape, np.bool_), depth > 0
         fade, lines, reaches = (depth * scale / FADE).clip(0, 1), [], []
-        for guide in self._survey.work.marks.guides:
+        for guide in self._survey.marks.guides:
             points = tuple((x / scale, y / scale) for x, y in guide.points)
             radius = max(guide.radius / scale, THINNEST)
             if not bounds_of(points, radius).meets(window):

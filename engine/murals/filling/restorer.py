@@ -8,7 +8,6 @@ from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
-from engine.caching import Cache
 from engine.imaging.bands import refuse_further_bands
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks
@@ -22,6 +21,7 @@ from engine.murals.filling.feathering import OVERLAP, Feathered
 from engine.murals.filling.painters import Painter
 from engine.murals.filling.solver import STRIDE, Solver
 from engine.murals.filling.survey import Survey
+from engine.murals.staleness import ReachCache
 from engine.networks.devices import one_core
 from engine.progress import Progress, in_parallel, part_of, unwatched
 
@@ -51,14 +51,13 @@ class Restorer:
         refuse_further_bands(wall)
         self.wall = wall
         self._painter, self._survey = painter, Survey(wall, painter)
-        self._work = self._survey.work
         self._solver, self._store = Solver(self._survey), ScratchStore()
         self._rebuilder = Rebuilder(painter.model.analogy, painter.workers)
         # A small wall's drafts are less tall than a tile, or one core would have all the work.
         half = -(-wall.bounds.height // (2 * STRIDE)) * STRIDE
         self._draft_height = min(max(half, TILE // 2), TILE)
-        self._drafts: Cache[Rect, Draft] = self._work.cache(INDEX_MEGABYTES)
-        self._tiles: Cache[Rect, Blended] = self._work.cache(INDEX_MEGABYTES)
+        self._drafts: ReachCache[Rect, Draft] = self._survey.cache(INDEX_MEGABYTES)
+        self._tiles: ReachCache[Rect, Blended] = self._survey.cache(INDEX_MEGABYTES)
 
     def restore(self, marks: Marks, progress: Progress = unwatched) -> Fill:
         """The fill of all that `marks` say is to be filled."""
@@ -70,12 +69,14 @@ class Restorer:
         return self._rebuilder.candidates(self._painted(marks, unwatched), marks, point)
 
     def _painted(self, marks: Marks, progress: Progress) -> Fill:
-        self._work.update(marks)
+        self._survey.marks = marks = marks.for_the_model()
         tiles = marks.tiles(self.wall.bounds, marks.restored)
-        blended = {tile: self._blended(tile) for tile in tiles if tile in self._tiles}
+        blended = {tile: kept for tile in tiles if (kept := self._tiles.current(tile))}
         pending = [tile for tile in tiles if tile not in blended]
         needed = {n for tile in pending for n in self._contributors(tile, marks.to_fill(tile))}
-        undrafted = sorted((cell for cell in needed if cell not in self._drafts), key=_in_bands)
+        undrafted = sorted(
+            (cell for cell in needed if not self._drafts.current(cell)), key=_in_bands
+        )
         workers, drafting = self._painter.workers, part_of(progress, 0, 0.97)
         list(in_parallel(self._draft, undrafted, drafting, workers))  # into the cache
         blended.update(in_parallel(self._blended, pending, part_of(progress, 0.97, 1), workers))
@@ -96,7 +97,7 @@ class Restorer:
         return self._tiles.get(tile, partial(self._blend, tile))
 
     def _blend(self, tile: Rect) -> Blended:
-        wanted = self._work.marks.to_fill(tile)
+        wanted = self._survey.marks.to_fill(tile)
         drafts = {n: self._draft(n) for n in self._contributors(tile, wanted)}
         if not drafts:
             return Blended(None, tile)
@@ -112,7 +113,7 @@ class Restorer:
 
     def _solve(self, tile: Rect) -> Draft:
         frame = self._frame(tile)
-        damage = self._work.marks.damage(frame)
+        damage = self._survey.marks.damage(frame)
         with one_core() if self._painter.model.light else nullcontext():
             values, reach = self._solver.fill(frame, damage)
         filled = FilledTile(self._store, damage, rounded(values, self.wall.colour.dtype))

@@ -114,7 +114,7 @@ def _lost(survey: Survey, points: Vectors) -> Mask:
     for part in np.array_split(points, len(points) // 256 + 1):
         frame = bounds_round(part, 0)
         rows, columns = (np.floor(each).astype(int) for each in (part.imag, part.real))
-        lost.append(survey.work.marks.damage(frame)[rows - frame.top, columns - frame.left])
+        lost.append(survey.marks.damage(frame)[rows - frame.top, columns - frame.left])
     return np.concatenate(lost)
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.colour import SRGB
 from engine.imaging.raster import Places, blanked, depth_in, dilate, nearest_unset
@@ -20,6 +19,7 @@ from engine.murals.filling.guides import GuidePainter, LinePaint
 from engine.murals.filling.matching import INHERIT_DEPTH, Matches, Sources, doubled, match
 from engine.murals.filling.patches import SIDE, STEP, Floats, Offsets
 from engine.murals.filling.survey import Survey, SurveyedArea
+from engine.murals.staleness import ReachCache
 
 STRIDE = 16  # windows lie on this grid, so that a model sees a pixel alike in each
 SOURCES = 64  # px round a window, in which paint is sought
@@ -63,7 +63,7 @@ class Solver:
 
     def __init__(self, survey: Survey) -> None:
         self.survey, self._guides = survey, GuidePainter(survey)
-        self._coarse: Cache[tuple[int, Rect], Solution] = survey.work.cache(COARSE_MEGABYTES)
+        self._coarse: ReachCache[tuple[int, Rect], Solution] = survey.cache(COARSE_MEGABYTES)
 
     def fill(self, frame: Rect, damage: Mask) -> tuple[Pixels, Rect]:
         """The file's own values for `damage`, which covers `frame`, and the solution's reach."""

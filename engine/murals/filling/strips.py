@@ -53,7 +53,7 @@ class LineFinder:
 
     def __init__(self, survey: Survey, frame: Rect, radius: float, colour: Pixels) -> None:
         view = survey.read(0, frame)
-        barred = forbidden(survey.work.marks.wall_samplings, frame, 1)
+        barred = forbidden(survey.marks.wall_samplings, frame, 1)
         self._usable = ~dilate(view.hole | barred, 2)
         self._usable[[0, -1]] = self._usable[:, [0, -1]] = False
         self.usable_share = float(self._usable.mean())

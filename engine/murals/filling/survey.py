@@ -5,18 +5,18 @@ Level n is 2**n times smaller than the wall.
 
 from functools import partial
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.caching import Cache
+from engine.imaging.marks import Marks
 from engine.imaging.raster import blanked, dilate, rounded, shrink
 from engine.imaging.rects import TILE, Mask, Pixels, Rect, paste
 from engine.imaging.steering import forbidden
 from engine.imaging.wall import Wall
 from engine.murals.filling import specks
 from engine.murals.filling.painters import Painter
-from engine.murals.filling.staleness import MarkedWork
+from engine.murals.staleness import ReachCache
 from engine.networks.swift import Scout
 
 BLOCK = 256
@@ -47,8 +47,12 @@ class Survey:
     """Reads the wall under the current marks, and has the painter's scout look it over."""
 
     def __init__(self, wall: Wall, painter: Painter) -> None:
-        self.wall, self.painter, self.work = wall, painter, MarkedWork()
-        self._blocks: Cache[tuple[int, Rect], Block] = self.work.cache(BLOCK_MEGABYTES)
+        self.wall, self.painter, self.marks = wall, painter, Marks()
+        self._blocks: ReachCache[tuple[int, Rect], Block] = self.cache(BLOCK_MEGABYTES)
+
+    def cache(self, megabytes: int) -> ReachCache[Any, Any]:
+        """A new cache, for work that is made from this survey."""
+        return ReachCache(lambda: self.marks, megabytes)
 
     def bounds(self, level: int) -> Rect:
         """The wall's, at that level."""
@@ -62,7 +66,7 @@ class Survey:
 
     def damage_bounds(self, level: int, rect: Rect) -> Rect | None:
         """The bounds of the damage in `rect`, found without reading the wall."""
-        marks, whole = self.work.marks, rect.enlarged(2**level) & self.wall.bounds
+        marks, whole = self.marks, rect.enlarged(2**level) & self.wall.bounds
         boxes = (Rect.of_marked(marks.damage(t), t) for t in marks.tiles(whole, marks.restored))
         found = [box for box in boxes if not box.empty]
         return Rect.around(found).reduced(2**level) if found else None
@@ -99,7 +103,7 @@ class Survey:
             srgb,
             bare,
             mask | missed,
-            doubted | forbidden(self.work.marks.wall_samplings, frame, 2**level),
+            doubted | forbidden(self.marks.wall_samplings, frame, 2**level),
         )
         return Block(
             SurveyedArea(*(layer[block.within(frame)] for layer in layers)),
@@ -108,7 +112,7 @@ class Survey:
 
     def _intact(self, rect: Rect) -> tuple[Pixels, Mask]:
         pixels = self.wall.read(rect)
-        intact = ~(self.work.marks.damage(rect) | self.wall.transparent(pixels))
+        intact = ~(self.marks.damage(rect) | self.wall.transparent(pixels))
         return blanked(pixels[..., : self.wall.colour.channels], ~intact), intact
 
     def _reduced(self, level: int, rect: Rect) -> tuple[Pixels, Pixels]:

@@ -9,7 +9,7 @@ from engine.imaging.accepted import AcceptedMark
 from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import ACCEPTED, Marks
 from engine.imaging.rects import Rect
-from engine.murals.cache_keys import inputs_within
+from engine.murals.staleness import inputs_within
 
 Stage = Literal["mimetic", "finished"]
 
@@ -25,7 +25,7 @@ class AcceptedFills:
         """`fill`, with the pixels that were stored at `stage` wherever they are still accepted."""
         tiles = dict(fill.tiles)
         for frame in tiles.keys() & marks.tiles(fill.wall.bounds, [ACCEPTED]):
-            key = stage, inputs_within(fill, marks, frame)
+            key = stage, inputs_within([frame], fill, marks)
             tiles[frame] = self._tiles.get(key, partial(self._laid, fill, marks, stage, frame))
         return Fill(fill.wall, tiles)
 

@@ -12,10 +12,10 @@ from engine.imaging.fill import Fill, FilledTile, ScratchStore
 from engine.imaging.marks import Marks
 from engine.imaging.raster import blur_within, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.cache_keys import inputs_within
 from engine.murals.finishing.finish_names import FINISHES, Finish, finish_layer
 from engine.murals.finishing.tones import Tones, labels_of
 from engine.murals.finishing.tratteggio import hatch, spacing_for
+from engine.murals.staleness import inputs_within
 from engine.progress import Progress, in_parallel
 
 UNDERTONE_BLUR = 8  # px
@@ -70,7 +70,7 @@ class Finisher:
         def finished(tile: Rect) -> FilledTile:
             frame = tile.grown(max(round(6 * spacing), 4 * UNDERTONE_BLUR)) & fill.wall.bounds
             tone = tones.get(tile, np.zeros(0))
-            key = tile, default, spacing, tone.tobytes(), inputs_within(fill, marks, frame)
+            key = tile, default, spacing, tone.tobytes(), inputs_within([frame], fill, marks)
             make = partial(self._finished, fill, marks, default, spacing, tone, tile, frame)
             return self._tiles.get(key, make)
 

@@ -22,8 +22,8 @@ from engine.imaging.pyramid import overview_of, top_level
 from engine.imaging.raster import blur_within, depth_in, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.steering import Recolouring
-from engine.murals.cache_keys import inputs_within
 from engine.murals.smoothing import interpolate
+from engine.murals.staleness import inputs_within
 
 REDUCED_SIDE = 1024  # px; an area is measured at this size or less
 PALE, DARK = 0.9, 0.05  # what fading and soot lead to
@@ -66,7 +66,7 @@ class Recolourer:
         """All but locked and reverted pixels. Fills were made from faded paint, so they count."""
         for each in marks.recolourings:
             near = [_frame(outline, fill.wall.bounds) for outline in (each.area, each.sample)]
-            key = each, inputs_within(fill, marks, *near)
+            key = each, inputs_within(near, fill, marks)
             tiles = self._areas.get(key, partial(self._recoloured, fill, marks, each))
             fill = Fill(fill.wall, {**fill.tiles, **tiles})
         return fill

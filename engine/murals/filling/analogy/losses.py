@@ -14,6 +14,7 @@ from engine.imaging.outlines import Point, bounds_of
 from engine.imaging.raster import coverage, depth_in, dilate
 from engine.imaging.rects import TILE, Mask, Rect, paste
 from engine.imaging.regions import region_at
+from engine.murals.staleness import inputs_within
 
 CELL = 4  # px; wide losses are found on a grid of these
 LOST = 0.85  # of a cell; islands of paint smaller than the rest do not divide a loss
@@ -76,6 +77,7 @@ class LossFinder:
     def __init__(self) -> None:
         self._deep: Cache[FilledTile, bool] = Cache(megabytes=8)
         self._losses: Cache[Hashable, list[Loss]] = Cache(megabytes=32)
+        self._narrow: Cache[Hashable, Loss | None] = Cache(megabytes=32)
 
     def wide_losses(self, fill: Fill) -> list[Loss]:
         """All the wide and moderate losses among the pixels of `fill`."""
@@ -92,25 +94,28 @@ class LossFinder:
                 for place, tile in fill.near(frame).items()
                 if own[place.reduced(TILE).within(box)].all()
             }
-            found = _wide_losses(Fill(fill.wall, tiles), frame, least)  # not run until it is listed
-            losses += self._losses.get(tuple(tiles.values()), partial(list, found))
+            part = Fill(fill.wall, tiles)
+            found = _wide_losses(part, frame, least)  # not run until it is listed
+            losses += self._losses.get(inputs_within([frame], part), partial(list, found))
         return losses
 
     def loss_at(self, fill: Fill, point: Point) -> Loss | None:
         """The loss, wide or narrow, that a steer at `point` acts on."""
         wide = self.wide_losses(fill)
-        return next((each for each in wide if each.holds(point)), None) or narrow_loss(
-            fill, point, wide
-        )
+        if found := next((each for each in wide if each.holds(point)), None):
+            return found
+        reach = bounds_of([point], REACH) & fill.wall.bounds
+        near = [each for each in wide if each.frame.meets(reach)]
+        key = point, *near, inputs_within([reach], fill)
+        return self._narrow.get(key, partial(_narrow_loss, fill, point, reach, near))
 
 
-def narrow_loss(fill: Fill, point: Point, wide: list[Loss]) -> Loss | None:
+def _narrow_loss(fill: Fill, point: Point, reach: Rect, wide: list[Loss]) -> Loss | None:
     """What is connected to `point` and in no wide loss, for a user who asks to have it rebuilt."""
 
     def narrow(rect: Rect) -> Mask:
         return np.logical_and.reduce([fill.mask(rect), *(~loss.read(rect) for loss in wide)])
 
-    reach = bounds_of([point], REACH) & fill.wall.bounds
     mask = region_at(narrow, reach, bounds_of([point], 0.75)).read(reach)
     if not mask.any():
         return None

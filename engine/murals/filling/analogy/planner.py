@@ -29,6 +29,7 @@ from engine.murals.filling.analogy.placements import (
 )
 from engine.murals.filling.analogy.plans import Plan, plan
 from engine.murals.filling.analogy.reduction import ReducedWall, without_pale_rim
+from engine.murals.staleness import inputs_within
 
 SEARCHED, SEARCHED_QUICKLY = 640, 384  # reduced px: the side of a square of the area searched
 MIRRORS = {"none": np.eye(3), "left-right": turn(0, True), "top-bottom": turn(180, True)}
@@ -91,8 +92,8 @@ class Planner:
     @property
     def key(self) -> Hashable:
         """Equal only if the plan would be."""
-        fills = (self.fill.tiles.get(tile & self.fill.wall.bounds) for tile in self.tiles)
-        return self.loss, self.choice, *self.guides, *self.samplings, *fills
+        paint = inputs_within(self.tiles, self.fill)
+        return self.loss, self.choice, *self.guides, *self.samplings, paint
 
     def plan(self, reduced: ReducedWall) -> Plan | None:
         """None if there is no paint to borrow."""

@@ -15,11 +15,12 @@ from engine.imaging.outlines import Point, Stroke, bounds_of
 from engine.imaging.raster import depth_in
 from engine.imaging.rects import Rect
 from engine.imaging.steering import Source
-from engine.murals.filling.analogy.losses import Loss, LossFinder, narrow_loss
+from engine.murals.filling.analogy.losses import Loss, LossFinder
 from engine.murals.filling.analogy.planner import Planner
 from engine.murals.filling.analogy.plans import Plan
 from engine.murals.filling.analogy.reduction import ReducedWall
 from engine.murals.filling.analogy.rendering import APRON, render, source_of
+from engine.murals.staleness import inputs_within
 from engine.networks.devices import one_core
 from engine.progress import Progress, in_parallel, part_of
 
@@ -37,7 +38,6 @@ class Rebuilder:
     def __init__(self, automatic: bool, workers: int) -> None:
         self._automatic, self._workers = automatic, workers
         self._finder, self._reduced, self._store = LossFinder(), ReducedWall(), ScratchStore()
-        self._narrow: Cache[Hashable, Loss | None] = Cache(megabytes=32)
         self._plans: Cache[Hashable, Plan | None] = Cache(megabytes=64)
         self._tiles: Cache[Hashable, FilledTile] = Cache(megabytes=16)
 
@@ -73,13 +73,10 @@ class Rebuilder:
         return [each for each in sources if bounds_of([each.paint]).meets(fill.wall.bounds)]
 
     def _losses(self, fill: Fill, marks: Marks) -> list[Loss]:
-        wide = self._finder.wide_losses(fill)
-        losses = list(wide)
+        losses = self._finder.wide_losses(fill)
         for steer in (*marks.sources, *marks.samplings):
             if steer.loss and not any(loss.holds(steer.loss) for loss in losses):
-                key = steer.loss, *fill.tiles.values()
-                if loss := self._narrow.get(key, partial(narrow_loss, fill, steer.loss, wide)):
-                    losses.append(loss)
+                losses += filter(None, [self._finder.loss_at(fill, steer.loss)])
         return losses
 
     def _planned(self, planners: list[Planner], progress: Progress) -> dict[Planner, Plan | None]:
@@ -178,9 +175,10 @@ def _inputs(planner: Planner, plan: Plan | None, frame: Rect) -> Iterator[Hashab
     """All that the pixels of a loss within `frame` depend on."""
     fill, loss = planner.fill, planner.loss
     yield loss.frame, loss.cells.tobytes(), planner.choice, *planner.guides
-    yield from fill.near(frame.grown(APRON)).values()
+    rects = [frame.grown(APRON)]
     if plan:
         yield plan.digest
-        for loan in plan.loans:
-            source = bounds_of(source_of(loan, loss.factor).points, 10 * loss.factor)
-            yield from fill.near(source & fill.wall.bounds).values()
+        rects += [
+            bounds_of(source_of(each, loss.factor).points, 10 * loss.factor) for each in plan.loans
+        ]
+    yield inputs_within((each & fill.wall.bounds for each in rects), fill)

@@ -11,6 +11,7 @@ from engine.caching import Cache
 from engine.imaging.fill import Fill
 from engine.imaging.raster import blanked, blur, blur_within, coverage, depth_in, rounded, shrink
 from engine.imaging.rects import Mask, Pixels, Rect, paste
+from engine.murals.staleness import inputs_within
 
 CHROMA, ROUGHNESS = 2.5, 2.0  # their weights beside lightness
 TO_FEATURES = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]])
@@ -56,7 +57,7 @@ class ReducedWall:
     def tile(self, fill: Fill, factor: int, tile: Rect) -> Pixels:
         """A grid square of the wall, reduced: sRGB, roughness, and the share that is not paint."""
         tile &= fill.wall.bounds
-        key = factor, tile, fill.tiles.get(tile)
+        key = factor, inputs_within([tile], fill)
         return self._tiles.get(key, partial(_reduced, fill, factor, tile))
 
 
