@@ -13,15 +13,19 @@ import typer
 
 import engine
 from benchmarks.cases import cases
+from benchmarks.other_walls import distance
 from benchmarks.peers import PEERS
 from benchmarks.processes import INTONACO, cost_of
 from benchmarks.quality import detail
 from benchmarks.stitching import write_wall
+from engine.datasets.shapes import noise
 from engine.evaluation.lpips import Lpips
 from engine.evaluation.metrics import psnr
+from engine.imaging.folders import pictures_in
 from engine.imaging.marks import Mark, Marks
 from engine.imaging.outlines import Stroke
-from engine.imaging.rects import Mask
+from engine.imaging.pyramid import srgb_overview
+from engine.imaging.rects import Mask, Pixels
 from engine.imaging.wall import Wall
 from engine.murals.api import fill_of, warm_up
 from engine.tuning import tune_process
@@ -40,20 +44,31 @@ def squares(mask: Mask) -> Iterator[tuple[slice, ...]]:
         yield tuple(slice(start, start + SIDE) for start in corner.astype(int))
 
 
-def measured(method: str, validation: Path, masks: str, lpips: Lpips) -> str:
-    """Mean hole PSNR / LPIPS / detail by loss, and seconds by picture."""
+def under_losses(folder: Path) -> Iterator[tuple[Pixels, Mask]]:
+    """Each picture in `folder`, with a ragged loss of about 110 px at two random places."""
+    rng = np.random.default_rng(0)
+    for path in pictures_in(folder):
+        wall = srgb_overview(Wall.open(path), 2048)
+        size, places = (wall.shape[0], wall.shape[1]), np.indices(wall.shape[:2]).T
+        centres = rng.integers(SIDE // 2, np.subtract(size, SIDE // 2), (2, 2))
+        away = np.min([np.linalg.norm(places - centre, axis=2).T for centre in centres], axis=0)
+        yield wall, away + 8 * noise(rng, size, 40, 3) < 55
+
+
+def measured(method: str, pictures: list[tuple[Pixels, Mask]], lpips: Lpips) -> str:
+    """Mean hole PSNR / LPIPS / ResNet-18 distance / detail by loss, and seconds by picture."""
     restore = PEERS[method] if method in PEERS else partial(engine.restore, model=method)
     scores, seconds = [], []
-    for intact, mask in cases(validation, masks):
+    for intact, mask in pictures:
         damaged, start = intact * ~mask[..., None], time.perf_counter()
         restored = np.where(mask[..., None], restore(damaged, mask), intact)
         seconds.append(time.perf_counter() - start)
         for square in squares(mask):
             ours, truth, hole = (each[square].copy() for each in (restored, intact, mask))
-            scores.append((psnr(ours, truth, hole), lpips(ours, truth), detail(ours, truth, hole)))
-    return (
-        "{:.2f} / {:.4f} / {:.2f}".format(*np.mean(scores, axis=0)) + f"; {np.mean(seconds):.2f} s"
-    )
+            distances = lpips(ours, truth), distance(ours, truth)
+            scores.append((psnr(ours, truth, hole), *distances, detail(ours, truth, hole)))
+    means = *np.mean(scores, axis=0), float(np.mean(seconds))
+    return "{:.2f} / {:.4f} / {:.4f} / {:.2f}; {:.2f} s".format(*means)
 
 
 def one_large_loss(validation: Path, megapixels: int) -> str:
@@ -71,12 +86,19 @@ def one_large_loss(validation: Path, megapixels: int) -> str:
     return f"{megapixels} MP: filled in {seconds:.2f} s; the command takes {cost} at peak"
 
 
-def main(validation: Path, method: list[str] | None = None, sizes: bool = True) -> None:
+def main(
+    validation: Path,
+    method: list[str] | None = None,
+    sizes: bool = True,
+    others: Path | None = None,
+) -> None:
     """Print each method's scores and time, then the time of one loss on two sizes of wall."""
     warm_up()
     lpips, methods = Lpips.pretrained(), method or ["swift", "patch", "pypatchmatch"]
-    rows = [[each, *(measured(each, validation, s, lpips) for s in SETS)] for each in methods]
-    print_table([["method", *SETS], *rows])
+    sets = {masks: list(cases(validation, masks)) for masks in SETS}
+    sets |= {"other walls": list(under_losses(others))} if others else {}
+    rows = [[each, *(measured(each, s, lpips) for s in sets.values())] for each in methods]
+    print_table([["method", *sets], *rows])
     for megapixels in (4, 100) if sizes else ():
         print(one_large_loss(validation, megapixels))
 

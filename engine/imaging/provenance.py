@@ -22,6 +22,7 @@ class Method(NamedTuple):
     weights: str | None  # the SHA-256 of a network's file
     blender: str | None = None  # and of the texture stage's
     precision: str | None = None  # of the networks' arithmetic
+    judge: str | None = None  # the SHA-256 of the network that weighs repeats
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Provenance:
             "Model": models,
             "Weights": weights,
             "Blender": [method.blender for method in self.methods],
+            "Judge": [method.judge for method in self.methods],
             "Precision": [method.precision for method in self.methods],
             "Version": [__version__],
             "Finish": self.finishes,

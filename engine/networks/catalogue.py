@@ -116,8 +116,9 @@ def method_of(model: str | Path, compute: Compute = DEFAULT_COMPUTE) -> Method:
     """How the record names `model`."""
     from engine.networks.loading import precision_of  # it needs torch
 
-    name, blender = Path(model).name, blender_checksum_of(model)
-    return Method(name, checksum_of(model), blender, precision_of(model, compute))
+    name, blender, judge = Path(model).name, blender_checksum_of(model), resolved(model).judge
+    precision = precision_of(model, compute)
+    return Method(name, checksum_of(model), blender, precision, judge and checksum_of(judge))
 
 
 def checksum_of(model: str | Path) -> str | None:

@@ -18,6 +18,7 @@ class Task(StrEnum):
 
     INPAINTING = "inpainting"
     BLENDING = "blending"
+    JUDGING = "judging"
     DETECTION = "detection"
     RECONSTRUCTION = "reconstruction"
 
@@ -75,6 +76,7 @@ class Model:
     scout: bool = False  # whether the network's `scout` looks for damage that the mask missed
     texture: Texture | None = None
     analogy: bool = False  # whether wide losses are rebuilt from the wall's repeats, unasked
+    judge: str | None = None  # a model that weighs those repeats, in place of a fixed rule
 
 
 def _shipped(model: Model) -> Model:
@@ -101,6 +103,7 @@ _SWIFT = _shipped(
         scout=True,
         texture=Texture(0.35, 0.1, 0, takeover=9, blender="blender"),
         analogy=True,
+        judge="judge",
     )
 )
 # A user's own weights take the first row of their architecture.
@@ -149,6 +152,7 @@ _ROWS = [
     ),
     Model("big-lama", Task.INPAINTING, "engine.networks.lama:BigLama", size=SizeRules(context=128)),
     _shipped(Model("blender", Task.BLENDING, "engine.networks.blender:Blender", integers=True)),
+    _shipped(Model("judge", Task.JUDGING, "engine.networks.judge:Judge")),
     _shipped(Model("detector", Task.DETECTION, "engine.networks.detector:Detector", integers=True)),
     *_family(
         Model(

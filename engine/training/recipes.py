@@ -34,6 +34,8 @@ class LossWeights:
     tint: float = 0
     entropy: float = 0
     dice: float = 0
+    log_error: float = 0
+    likeness: float = 0
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,15 @@ RECIPES = {
         steps=9_000,
         weights=LossWeights(adversarial=0.03, rms=50, lpips=10, activity=2),
         learning_rate=4e-3,
+    ),
+    "judge": Recipe(
+        Blueprint("judge", (16,)),
+        crop=72,
+        batch_size=4,
+        steps=3_000,
+        weights=LossWeights(log_error=1, likeness=2),
+        learning_rate=1e-2,
+        averaging=0.99,
     ),
     "dunhuang": Recipe(
         Blueprint("dunhuang", (16, 64, 96, 128, 192), depths=(1, 2, 2, 1), noisy=True),

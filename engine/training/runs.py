@@ -28,10 +28,11 @@ from engine.training.objective import Objective
 from engine.training.recipes import Recipe
 from engine.training.trainer import CHECKPOINT, WEIGHTS, Trainer
 
-# Imported when they are wanted, because the blender's needs libvips and numba.
+# Imported when they are wanted, because the blender's and the judge's need libvips and numba.
 OBJECTIVES = {
     Task.INPAINTING: "engine.training.murals:MuralObjective",
     Task.BLENDING: "engine.training.blending:BlendingObjective",
+    Task.JUDGING: "engine.training.judging:JudgingObjective",
     Task.DETECTION: "engine.training.detection:DetectionObjective",
     Task.RECONSTRUCTION: "engine.training.temples:TempleObjective",
 }

@@ -25,7 +25,7 @@ from engine.training.trainer import WEIGHTS, Trainer
 from engine.tuning import tune_process
 
 # Those in a stage train side by side. The blender learns from swift's fills, so it comes later.
-STAGES = [("swift", "temples", "detector"), ("blender", "dunhuang")]
+STAGES = [("swift", "temples", "detector"), ("blender", "dunhuang", "judge")]
 ENDLESS = 10**7  # steps, so that it is the clock that ends a run
 SAVING_SECONDS = 2  # set aside for each model
 GPU_BYTES_A_RECIPE = 16 << 30

@@ -1,4 +1,4 @@
-"""A model's parts, put together: an inpainter, a damage scout and a texture stage."""
+"""A model's parts, put together: an inpainter, a damage scout, a texture stage and a judge."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ class Painter:
     inpaint: Inpaint
     scout: Callable[[Pixels, Mask], Pixels]  # each pixel's chance of being unmarked damage
     texture: TextureStage | None
+    judge: LoadedNetwork | None  # of the candidates for a wide loss
     workers: int  # windows to fill at once
 
 
@@ -38,6 +39,7 @@ def painter_for(model: str | Path, compute: Compute = DEFAULT_COMPUTE) -> Painte
         inpainter_for(row, network),
         partial(_unmarked_damage, network) if network and row.scout else _no_damage,
         TextureStage(row.texture, compute) if row.texture else None,
+        network_for(row.judge, Task.JUDGING, compute) if row.judge else None,
         compute.workers or (CORES if row.light else WORKERS),
     )
 

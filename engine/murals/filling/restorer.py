@@ -52,7 +52,7 @@ class Restorer:
         self.wall = wall
         self._painter, self._survey = painter, Survey(wall, painter)
         self._solver, self._store = Solver(self._survey), ScratchStore()
-        self._rebuilder = Rebuilder(painter.model.analogy, painter.workers)
+        self._rebuilder = Rebuilder(painter)
         # A small wall's drafts are less tall than a tile, or one core would have all the work.
         half = -(-wall.bounds.height // (2 * STRIDE)) * STRIDE
         self._draft_height = min(max(half, TILE // 2), TILE)

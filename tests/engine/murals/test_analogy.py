@@ -230,3 +230,50 @@ def test_the_colour_under_transparency_has_no_effect():
     mask = disc((400, 600), 100, 100, 50)
     first, second = (engine.restore(each, mask)[mask] for each in walls)
     assert (first == second).all()
+
+
+def smooth_twins():
+    """Dark paint that is mirrored about x = 300, and has nothing in it like a flake."""
+    half = blur(figure(0, 300) * np.float32([0.7, 0.45, 0.4]), 1.5)
+    return grainy(np.hstack([half, half[:, ::-1]]))
+
+
+def test_unmarked_damage_in_a_lone_repeat_is_not_copied():
+    wall = smooth_twins()
+    mask, damaged = disc(wall.shape, 150, 150, 60), wall.copy()
+    scratch = Stroke(((420, 170), (480, 180)), 2).read(Rect(0, 0, 600, 300))
+    flaws = scratch | disc(wall.shape, 440, 130, 11) | disc(wall.shape, 475, 140, 4)
+    damaged[flaws] = (232, 226, 210)
+    fill = filled(damaged, mask)
+    assert fill.like(wall)[mask].min(axis=1).max() < 150
+    assert engine.psnr(fill.like(wall), wall, mask) > 24
+    copied = fill.where(lambda origin: origin.basis == "analogy", fill.wall.bounds)
+    assert copied.sum() > mask.sum() / 2 and not (copied & flaws[:, ::-1]).any()
+
+
+def test_pearls_that_run_into_a_lone_repeat_are_copied():
+    wall = smooth_twins()
+    for x in range(14, 600, 22):
+        wall[disc(wall.shape, x, 150, 5)] = (232, 226, 210)
+    mask = disc(wall.shape, 150, 150, 60)
+    assert engine.restore(wall, mask)[150, 102:200:22].min() > 190
+
+
+@pytest.mark.parametrize("model", ["swift", "patch"])
+def test_the_quiet_fill_carries_a_straight_band_across(model):
+    wall = np.full((400, 600, 3), RED, np.uint8)
+    band = Stroke(((0, 130), (600, 270)), 11).read(Rect(0, 0, 600, 400))
+    wall[band] = (30, 60, 120)
+    wall, mask = grainy(wall), disc(wall.shape, 300, 200, 65)
+    restored = filled(wall, mask, model, sources=(Quiet((300, 200)),)).like(wall)
+    clear = mask & (depth_in(band) + depth_in(~band) > 6)
+    assert np.abs(restored.astype(int) - wall)[clear].max() < 60
+
+
+def test_a_figure_that_stands_alone_before_a_band_is_not_borrowed():
+    """The only other stretch of the band that is long enough has the figure in its middle."""
+    wall = np.full((300, 520, 3), RED, np.uint8)
+    wall[110:190] = (120, 150, 110)
+    wall[disc(wall.shape, 390, 150, 24)] = (20, 30, 140)
+    wall, mask = grainy(wall), disc(wall.shape, 130, 150, 80)
+    assert engine.restore(wall, mask)[mask][:, 0].min() > 80

@@ -8,6 +8,7 @@ from safetensors.numpy import save_file
 from torch.nn import functional as F
 
 from engine.networks.blueprints import Blueprint
+from engine.training.loop import run
 from engine.training.murals import MuralObjective
 from engine.training.objective import GeneratorOutput
 from engine.training.recipes import RECIPES, LossWeights
@@ -74,3 +75,14 @@ def test_the_discriminators_tell_blur_from_paint_and_push_for_paint(stripes, tmp
         assert trainer.average.head.weight[0, 0, 0, 0] > 0.3
     else:
         assert scores["patch_accuracy"] > 0.7 and scores["pixel_accuracy"] > 0.6
+
+
+def test_the_judge_learns_which_candidates_to_believe(pack, tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.training.cases.RECENT", 6)
+    monkeypatch.setattr("engine.training.cases.ECHOES", 1000)
+    recipe = replace(RECIPES["judge"], crop=40, batch_size=2, steps=40, averaging=0.5)
+    trainer = trainer_for(replace(recipe, learning_rate=0.03), pack, tmp_path / "run")
+    before = trainer.held_out_scores(4)
+    run([trainer])
+    after = trainer.held_out_scores(4)
+    assert after["log_error"] < before["log_error"] and after["likeness"] < before["likeness"]

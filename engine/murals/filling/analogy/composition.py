@@ -8,14 +8,17 @@ import numpy as np
 from engine.imaging.rects import Pixels
 from engine.murals.filling.analogy import seams, search
 from engine.murals.filling.analogy.alignment import aligned, bend
-from engine.murals.filling.analogy.candidates import Candidate, Evidence, consensus, weigh
+from engine.murals.filling.analogy.candidates import Candidate, Evidence, weigh
 from engine.murals.filling.analogy.grounds import continued_grounds
+from engine.murals.filling.analogy.judging import consensus, judged, meeting_the_rim
 from engine.murals.filling.analogy.pieces import Offer, Piece
 from engine.murals.filling.analogy.placements import Placement, sampled
 from engine.murals.filling.analogy.scanning import Indices
 from engine.murals.filling.analogy.stacks import length, picked, smooth
+from engine.networks.loading import LoadedNetwork
 
-BENT, KEPT = 8, 22  # of the best candidates
+BENT, KEPT = 6, 16  # of the best candidates
+WORTH_BENDING = 0.18  # agreement
 SLACK = 12  # the most reduced px by which a user's aim may be off
 USABLE = 0.4  # the least share of the hole that a candidate must have paint for
 # By a moderate loss's depth, the agreement at which a repeat fills it better than the model does.
@@ -26,6 +29,7 @@ MISFIT, QUIET_MISFIT = 0.7, 0.07  # for meeting the ring badly; less, far from a
 DISSENT = 0.1  # for differing from what is expected
 SALIENCE, STRIKING = 0.6, 20.0  # and with the square of that, for catching the eye
 LICENCE = 0.6  # the share of which a true repeat is spared; a close one is spared it all
+MARKS = 0.03  # for each squared level of lines and blots that are not expected
 STRANGER = 6.0  # if it is neither a repeat nor from the ground near by
 MISMATCH = 1.5  # for differing from the paint just outside the hole
 
@@ -39,20 +43,21 @@ class Composition(NamedTuple):
     expected: Pixels
 
 
-def from_the_wall(piece: Piece, offer: Offer, quiet: bool) -> Composition | None:
+def from_the_wall(
+    piece: Piece, offer: Offer, quiet: bool, judge: LoadedNetwork | None
+) -> Composition | None:
     """From repeats where there are any, and elsewhere from the grounds near by.
 
     A `quiet` fill takes only the grounds.
     """
-    found = [] if quiet else _usable(piece, offer, search.repeats(piece, offer, thorough=True))
+    found: list[Candidate] = []
     evidence, expected = None, continued_grounds(piece)
-    if found:
-        found, evidence = _best(piece, offer, found, weigh(piece, offer, found))
-        expected = consensus(piece, evidence, expected)
+    if not quiet and (listed := shortlist(piece, offer)):
+        found, (evidence, expected) = listed[0], judged(piece, *listed, expected, judge)
     strangers = len(found)
     is_covered = evidence and evidence.trust[piece.hole].max(axis=1).min() == 1
     if plain := [] if is_covered else [*map(Candidate, search.grounds(piece, offer, expected))]:
-        more = weigh(piece, offer, plain).doubted()
+        more = weigh(piece, offer, plain)
         found, evidence = found + plain, evidence.beside(more) if evidence else more
     if not evidence:
         return None
@@ -69,7 +74,7 @@ def from_close_repeats(piece: Piece, offer: Offer) -> Composition | None:
         return None
     found, evidence = [found[k] for k in close], evidence.only(close)
     evidence = evidence._replace(trust=1 - evidence.unfit)
-    expected = consensus(piece, evidence, piece.features)
+    expected = meeting_the_rim(piece, evidence, consensus(evidence))
     return Composition(found, evidence, _labels(piece, evidence, expected, 0), expected)
 
 
@@ -98,16 +103,17 @@ def _usable(piece: Piece, offer: Offer, leads: Iterable[search.Lead]) -> list[Ca
     ]
 
 
-def _best(
-    piece: Piece, offer: Offer, found: list[Candidate], evidence: Evidence
-) -> tuple[list[Candidate], Evidence]:
-    """Those that lead somewhere in the hole. The true repeats come first, and are bent to fit."""
+def shortlist(piece: Piece, offer: Offer) -> tuple[list[Candidate], Evidence] | None:
+    """The candidates that lead somewhere in the hole. The likeliest are first, and bent to fit."""
+    if not (found := _usable(piece, offer, search.repeats(piece, offer, thorough=True))):
+        return None
+    evidence = weigh(piece, offer, found)
     misfit = (evidence.misfit * (1 + 10 * evidence.unfit))[piece.hole]
     lead = ((misfit.min(axis=1, keepdims=True) / misfit) ** 8).sum(axis=0)
     ranked = np.argsort(-lead)[:KEPT].tolist()
-    trusted = [k for k in ranked if evidence.trust[piece.hole, k].mean() > 0.5][:BENT]
-    rest = [k for k in ranked if k not in trusted]
-    bent = [Candidate(found[k].placement, bend(piece, offer, found[k].placement)) for k in trusted]
+    likely = [k for k in ranked if evidence.agreement[piece.hole, k].mean() > WORTH_BENDING][:BENT]
+    rest = [k for k in ranked if k not in likely]
+    bent = [Candidate(found[k].placement, bend(piece, offer, found[k].placement)) for k in likely]
     evidence = evidence.only(rest)
     if bent:
         evidence = weigh(piece, offer, bent).beside(evidence)
@@ -127,6 +133,9 @@ def _labels(piece: Piece, evidence: Evidence, expected: Pixels, strangers: int) 
         + (QUIET_MISFIT + (MISFIT - QUIET_MISFIT) * relevance) * behind
         + (DISSENT + SALIENCE * salience) * dissent
     )
+    inside += (
+        MARKS * (1 - evidence.closeness) * (1 - np.exp(-depth / 3)) * _marks(evidence, expected)
+    )
     inside[..., :strangers] += STRANGER * (1 - trust[..., :strangers]) * (1 - relevance)
     area = piece.hole | (piece.known & (piece.distance < 1.5))
     area |= piece.lines
@@ -136,3 +145,11 @@ def _labels(piece: Piece, evidence: Evidence, expected: Pixels, strangers: int) 
     labels[area] = seams.choose(costs, evidence.features, area)
     labels[~piece.hole | (picked(evidence.unfit, labels) > 0.5)] = -1
     return labels
+
+
+def _marks(evidence: Evidence, expected: Pixels) -> Pixels:
+    """The energy of what each candidate draws unasked. Grain is even, so it does not count."""
+    lines = evidence.features[..., 0] - expected[..., :1]
+    roughness = evidence.features[..., 3].copy()
+    blots = (roughness - np.minimum(smooth(roughness, 3), expected[..., 3:])).clip(0)
+    return smooth((lines - smooth(lines, 2)) ** 2 + blots**2, 1)

@@ -1,9 +1,10 @@
-"""What a hole would hold if the plain grounds round it simply went on."""
+"""What a hole would hold if the plain grounds round it, and their straight edges, went on."""
 
 import numpy as np
 
 from engine.imaging.raster import blur_within
 from engine.imaging.rects import Pixels
+from engine.murals.filling.analogy.bands import crossing_bands
 from engine.murals.filling.analogy.pieces import Piece
 from engine.murals.filling.analogy.placements import points_in
 from engine.murals.filling.analogy.stacks import product
@@ -16,7 +17,14 @@ FALLOFF = 1.5  # of a sample's say, as a power of its squared distance
 
 
 def continued_grounds(piece: Piece) -> Pixels:
-    """The piece's features, with each pixel of the hole taking the ground that prevails near it.
+    """The piece's features, with bands carried across the hole and plain grounds between them."""
+    features, (bands, sureness) = _prevailing(piece), crossing_bands(piece)
+    features[piece.hole] += sureness * (bands - features[piece.hole])
+    return features
+
+
+def _prevailing(piece: Piece) -> Pixels:
+    """Each pixel of the hole takes the ground that prevails near it.
 
     A mean of the ring would be a colour that is nowhere on the wall.
     """

@@ -22,6 +22,7 @@ WIDE, MODERATE = 34, 10  # px of depth; a loss between the two is rebuilt only f
 ORDINARY = 1600  # px; on a longer wall, a loss must be deeper in proportion to count as moderate
 NARROWEST_NECK = 2  # cells of depth; what is narrower is a crack
 WORKING_DEPTH = 12  # a loss is planned on a wall reduced until it is about this deep
+BLIND_FACTOR = 4  # beyond it a hand or a face can pass for grain, so the plan is twice as fine
 SMALLEST_WALL = 100  # px; reduced any further, a wall has too little to choose from
 LONGEST = 256  # reduced px; a longer loss is cut up
 LAST = (99,)  # the turn of a narrow loss, after all the wide ones
@@ -160,7 +161,7 @@ def _wide_losses(fill: Fill, frame: Rect, least: float) -> Iterator[Loss]:
             is_moderate = bool(width * CELL < max(WIDE, least))
             cover[around.within(whole)][cells] = 0
             factor = min(
-                _power_of_two(deepest * CELL / WORKING_DEPTH),
+                _working_factor(deepest * CELL),
                 _power_of_two(min(bounds.shape) / SMALLEST_WALL / 2**0.5),
             )
             for place, own, parity in _cut_up(cells, LONGEST * max(factor, 2) // CELL):
@@ -181,6 +182,11 @@ def _cut_up(cells: Mask, side: int) -> Iterator[tuple[Rect, Mask, tuple[int, int
         if not (box := Rect.of_marked(cells[square.within(whole)].copy(), square)).empty:
             parity = square.top // side % 2, square.left // side % 2
             yield box, cells[box.within(whole)].copy(), parity
+
+
+def _working_factor(depth: float) -> int:
+    coarse = _power_of_two(depth / WORKING_DEPTH)
+    return coarse // 2 if coarse > BLIND_FACTOR else coarse
 
 
 def _power_of_two(value: float) -> int:

@@ -30,6 +30,7 @@ from engine.murals.filling.analogy.placements import (
 from engine.murals.filling.analogy.plans import Plan, plan
 from engine.murals.filling.analogy.reduction import ReducedWall, without_pale_rim
 from engine.murals.staleness import inputs_within
+from engine.networks.loading import LoadedNetwork
 
 SEARCHED, SEARCHED_QUICKLY = 640, 384  # reduced px: the side of a square of the area searched
 MIRRORS = {"none": np.eye(3), "left-right": turn(0, True), "top-bottom": turn(180, True)}
@@ -45,6 +46,7 @@ class Planner:
     guides: Sequence[Guide]
     samplings: Sequence[Sampling[Outline]]
     choice: Source | Quiet | None
+    judge: LoadedNetwork | None
 
     @property
     def is_steered(self) -> bool:
@@ -142,7 +144,7 @@ class Planner:
         if self.is_optional:
             return from_close_repeats(piece, offer)
         if not isinstance(self.choice, Source):
-            return from_the_wall(piece, offer, quiet=self.choice is not None)
+            return from_the_wall(piece, offer, self.choice is not None, self.judge)
         origin = np.array(self.searched[:2])
         aim = shift(-origin) @ self._aim(self.choice) @ shift(origin + piece.corner)
         # A hand gives no angle or scale. With them it is a candidate, and must not slip to another.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.caching import bytes_in
+from engine.imaging.outlines import bounds_of
 from engine.imaging.raster import Places, blur, blur_within, dilate, nearest_unset
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.analogy.candidates import Candidate
@@ -26,10 +27,11 @@ from engine.murals.filling.analogy.reduction import FROM_FEATURES, ReducedView
 from engine.murals.filling.analogy.stacks import picked
 from engine.murals.smoothing import interpolate
 
-FINE_SEAM, BROAD_SEAM = 0.9, 1.5  # reduced px over which the grain and the tone change hands
+FINE_SEAM, BROAD_SEAM = 0.55, 1.5  # reduced px over which the grain and the tone change hands
 FORMS_TO_CONSENSUS, TONE_TO_CONSENSUS = 0.6, 0.2  # shares of the way, in two bands
 FOREIGN = 50  # levels by which paint just past a seam may differ from that within it
 MOST_PULL, MOST_LIGHT = 30, 48  # levels of correction: toward the consensus, and for the light
+OVERRUN = 10  # reduced px past its own pixels, to which a loan can be bent and feathered
 ALTERNATIVES = 5
 
 
@@ -43,6 +45,13 @@ class Loan(NamedTuple):
     share: Pixels  # `own`, feathered
     is_repeat: bool
     agreement: float
+
+    @property
+    def source(self) -> Rect:
+        """The part of the reduced wall that it may read."""
+        left, top, right, bottom = Rect.of_marked(self.own, self.frame)
+        corners = [(left, top), (right, top), (left, bottom), (right, bottom)]
+        return bounds_of(placed(self.placement, corners).tolist(), OVERRUN)
 
 
 @dataclass(frozen=True, eq=False)

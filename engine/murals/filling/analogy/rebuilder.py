@@ -20,6 +20,7 @@ from engine.murals.filling.analogy.planner import Planner
 from engine.murals.filling.analogy.plans import Plan
 from engine.murals.filling.analogy.reduction import ReducedWall
 from engine.murals.filling.analogy.rendering import APRON, render, source_of
+from engine.murals.filling.painters import Painter
 from engine.murals.staleness import inputs_within
 from engine.networks.devices import one_core
 from engine.progress import Progress, in_parallel, part_of
@@ -30,13 +31,13 @@ PLANNING_SHARE = 0.7  # of the progress bar
 
 
 class Rebuilder:
-    """Unless it is `automatic`, it rebuilds only the losses that the user has steered.
+    """For a model with no `analogy`, it rebuilds only the losses that the user has steered.
 
     A change of marks has nearby losses planned again, but rendered again only if the plan differs.
     """
 
-    def __init__(self, automatic: bool, workers: int) -> None:
-        self._automatic, self._workers = automatic, workers
+    def __init__(self, painter: Painter) -> None:
+        self._painter, self._workers = painter, painter.workers
         self._finder, self._reduced, self._store = LossFinder(), ReducedWall(), ScratchStore()
         self._plans: Cache[Hashable, Plan | None] = Cache(megabytes=64)
         self._tiles: Cache[Hashable, FilledTile] = Cache(megabytes=16)
@@ -46,7 +47,7 @@ class Rebuilder:
         losses = sorted(self._losses(fill, marks), key=lambda loss: loss.turn)
         earlier: list[Loss] = []
         for _, group in groupby(losses, lambda loss: loss.turn):
-            planners = [_planner(fill, marks, loss, tuple(earlier)) for loss in group]
+            planners = [self._planner(fill, marks, loss, tuple(earlier)) for loss in group]
             shares = (len(earlier) / len(losses), (len(earlier) + len(planners)) / len(losses))
             # A chosen source may not reach everywhere, so it is laid over the automatic fill.
             unchosen = [
@@ -62,7 +63,7 @@ class Rebuilder:
         """The likeliest sources for the loss at `point`, whatever has been chosen for it."""
         if not (loss := self._finder.loss_at(fill, point)):
             return []
-        planner = _planner(fill, marks, loss, ())
+        planner = self._planner(fill, marks, loss, ())
         planner = replace(
             planner,
             choice=None,
@@ -79,9 +80,16 @@ class Rebuilder:
                 losses += filter(None, [self._finder.loss_at(fill, steer.loss)])
         return losses
 
+    def _planner(self, fill: Fill, marks: Marks, loss: Loss, earlier: tuple[Loss, ...]) -> Planner:
+        near = loss.frame.grown(APRON)
+        guides = [g for g in marks.guides if bounds_of(g.points, g.radius).meets(near)]
+        samplings = [each for each in marks.samplings if not each.loss or loss.holds(each.loss)]
+        choice = next((each for each in reversed(marks.sources) if loss.holds(each.loss)), None)
+        return Planner(fill, loss, earlier, guides, samplings, choice, self._painter.judge)
+
     def _planned(self, planners: list[Planner], progress: Progress) -> dict[Planner, Plan | None]:
         """The roundest moderate losses go first. If none has a repeat, the rest are spared."""
-        wanted = [each for each in planners if self._automatic or each.is_steered]
+        wanted = [each for each in planners if self._painter.model.analogy or each.is_steered]
         optional = [each for each in wanted if each.is_optional]
         optional.sort(key=lambda each: -each.loss.roundness)
         probes = max(FEWEST_PROBES, len(optional) // 6)
@@ -141,7 +149,7 @@ class Rebuilder:
         numbers[inside] = np.where(deep[at], 0, -1)
         numbers[tile.origins.where(lambda origin: origin.basis)] = -1
         if plan:
-            rendered = render(fill, plan, loss.factor, around, hole)
+            rendered = render(fill, plan, loss.factor, around, hole, self._painter)
             values[inside] = np.where(hole[at][:, None], rendered.paint[at], values[inside])
             number = np.where(rendered.at_rim, 1, rendered.loans + 2)
             numbers[inside] = np.where(rendered.loans[at] < 0, numbers[inside], number[at])
@@ -149,14 +157,6 @@ class Rebuilder:
         changed = numbers >= 0
         origins = tile.origins.replaced(changed, Origins(table, numbers[changed].astype(np.uint32)))
         return FilledTile(self._store, tile.mask, values, origins)
-
-
-def _planner(fill: Fill, marks: Marks, loss: Loss, earlier: tuple[Loss, ...]) -> Planner:
-    near = loss.frame.grown(APRON)
-    guides = [g for g in marks.guides if bounds_of(g.points, g.radius).meets(near)]
-    samplings = [each for each in marks.samplings if not each.loss or loss.holds(each.loss)]
-    choice = next((each for each in reversed(marks.sources) if loss.holds(each.loss)), None)
-    return Planner(fill, loss, earlier, guides, samplings, choice)
 
 
 def _origins(planner: Planner, plan: Plan) -> Iterator[Origin]:
@@ -178,7 +178,5 @@ def _inputs(planner: Planner, plan: Plan | None, frame: Rect) -> Iterator[Hashab
     rects = [frame.grown(APRON)]
     if plan:
         yield plan.digest
-        rects += [
-            bounds_of(source_of(each, loss.factor).points, 10 * loss.factor) for each in plan.loans
-        ]
+        rects += [loan.source.enlarged(loss.factor) for loan in plan.loans]
     yield inputs_within((each & fill.wall.bounds for each in rects), fill)

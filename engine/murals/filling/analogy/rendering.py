@@ -1,5 +1,6 @@
 """Carrying out a plan at full size, in the file's own values."""
 
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,7 @@ from engine.imaging.fill import Fill
 from engine.imaging.outlines import Lasso, bounds_of
 from engine.imaging.raster import Places, blanked, blur, depth_in, dilate, resampled, rounded
 from engine.imaging.rects import Mask, Pixels, Rect
+from engine.murals.filling.analogy.flaws import mend
 from engine.murals.filling.analogy.placements import (
     Placement,
     enlarged,
@@ -19,6 +21,7 @@ from engine.murals.filling.analogy.placements import (
     sampled,
 )
 from engine.murals.filling.analogy.plans import Loan, Plan
+from engine.murals.filling.painters import Painter
 
 # Px of depth over which the model's grain gives way; its forms take twice that. Beside the rim
 # it guesses better than anything but a close repeat.
@@ -47,7 +50,9 @@ def source_of(loan: Loan, factor: int) -> Lasso:
     return Lasso(tuple((x, y) for x, y in theirs.round().tolist()))
 
 
-def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rendered:
+def render(
+    fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask, painter: Painter
+) -> Rendered:
     """`hole` covers `frame`. Beside its edge the paint of `fill`, which meets the rim, is kept."""
     colour = fill.wall.colour
     sums = np.zeros((*frame.shape, colour.channels), np.float32)
@@ -80,6 +85,11 @@ def render(fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask) -> Rend
     else:
         srgb = colour.to_srgb(rounded(own, colour.dtype)[None])[0].astype(np.float32)
         inside.put(theirs, colour.shifted(own, srgb, srgb + inside.get(correction)))
+    if painter.model.scout and mask.any():
+        twin = partial(
+            _borrowed, fill, plan.loans[np.bincount(leaders[mask]).argmax()], factor, frame
+        )
+        leaders[mend(theirs, mask, ~fill.mask(frame), twin, fill.wall, painter)] = -1
     change, depth = (
         theirs - ours,
         inside.get(depth_in(mask)).clip(0, APRON) * inside.get(cover) / inside.get(rims),
