@@ -56,6 +56,11 @@ class Cache(Generic[Key, Value]):
                     self._values[key] = value
             return value
 
+    def put(self, key: Key, value: Value) -> None:
+        """Keep `value`, in place of any other under `key`."""
+        with self._lock:
+            self._values[key] = value
+
     def drop(self, is_stale: Callable[[Value], bool]) -> None:
         """Forget the values that are stale."""
         with self._lock:

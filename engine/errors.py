@@ -2,7 +2,15 @@
 
 
 class InputError(ValueError):
-    """Something that the user can put right. The message is one sentence that names the cause."""
+    """Something that the user can put right. The message is one sentence that names the cause.
+
+    A message that the studio shows has places {0}, {1} for its `values`. It is then its own id in
+    `engine/languages/`, whatever the values are.
+    """
+
+    def __init__(self, message: str, *values: object) -> None:
+        super().__init__(message.format(*values) if values else message)
+        self.message_id, self.values = message, values
 
 
 class MostlyDamageError(InputError):

@@ -22,7 +22,8 @@ CanvasRenderingContext2D.prototype.drawImage = function (...picture) {
   last = performance.now();
 };
 
-for (const gesture of ["pointerup", "change"]) addEventListener(gesture, () => (started = last = performance.now()), true);
+for (const gesture of ["pointerup", "change"])
+  addEventListener(gesture, () => (started = last = performance.now()), true);
 
 window.stopwatch = async () => {
   while (waiting || performance.now() - last < QUIET_MS) await new Promise((resolve) => setTimeout(resolve, 50));

@@ -25,6 +25,8 @@ def refuse_further_bands(wall: Wall) -> None:
             and counts[:-2].sum() > MOST_HALFTONES * counts.sum()
         ):
             raise InputError(
-                f"The picture has {wall.image.bands} bands, of which only {wall.colour.channels} "
-                "would be filled; save it as RGB, or each band as a grey picture."
+                "The picture has {0} bands, of which only {1} would be filled; save it as RGB, "
+                "or each band as a grey picture.",
+                wall.image.bands,
+                wall.colour.channels,
             )

@@ -62,12 +62,14 @@ def libvips_header(path: Path, kind: Kind, limits: Limits) -> Header:
 
 def unknown_samples(path: Path) -> InputError:
     """The error for a colour space or depth that is not read."""
-    return InputError(f"{path.name} is not grey, RGB, CMYK or Lab at up to 16 bits a channel.")
+    return InputError("{0} is not grey, RGB, CMYK or Lab at up to 16 bits a channel.", path.name)
 
 
 def past_the_cap(path: Path) -> InputError:
     """The error for a file that needs more memory to decode than the limits allow."""
     return InputError(
-        f"{path.name} needs more than this studio's limit of "
-        f"{DECODER_BYTES // MB} MB to decode; save it in tiles, without layers."
+        "{0} needs more than this studio's limit of {1} MB to decode; save it in tiles,"
+        " without layers.",
+        path.name,
+        DECODER_BYTES // MB,
     )

@@ -48,7 +48,7 @@ UNREAD = {
 def kind_of(path: Path) -> Kind:
     """Refuses, by its name, a kind that is not read."""
     if not path.is_file():
-        raise InputError(f"There is no file {path}.")
+        raise InputError("There is no file {0}.", path)
     with path.open("rb") as file:
         start = file.read(512)
     if re.match(RAW, start, re.DOTALL):
@@ -59,12 +59,13 @@ def kind_of(path: Path) -> Kind:
     for name, signature in UNREAD.items():
         if re.match(signature, start, re.DOTALL):
             raise InputError(
-                f"{path.name} is in the {name} format, which is not read; "
-                "save it as JPEG, PNG, WebP or TIFF."
+                "{0} is in the {1} format, which is not read; save it as JPEG, PNG, WebP or TIFF.",
+                path.name,
+                name,
             )
-    raise InputError(f"{path.name} is not a JPEG, PNG, WebP, TIFF, JPEG 2000 or BMP picture.")
+    raise InputError("{0} is not a JPEG, PNG, WebP, TIFF, JPEG 2000 or BMP picture.", path.name)
 
 
 def raw_file(path: Path) -> InputError:
     """The error for a camera's raw file."""
-    return InputError(f"{path.name} is a camera's raw file; develop it, and save it as TIFF.")
+    return InputError("{0} is a camera's raw file; develop it, and save it as TIFF.", path.name)

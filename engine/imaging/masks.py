@@ -31,14 +31,14 @@ def read_mask(
     damage = read_area(path, bounds, invert, limits)
     share = damage.area() / (bounds.width * bounds.height)
     if share == 0:
-        raise EmptyMaskError(f"{path.name} is empty: it marks no damage.")
+        raise EmptyMaskError("{0} is empty: it marks no damage.", path.name)
     if share == 1:
         raise InputError(
-            f"{path.name} marks the whole picture, which leaves no paint to work from."
+            "{0} marks the whole picture, which leaves no paint to work from.", path.name
         )
     if share > LIKELY_INVERTED and not insist:
         raise MostlyDamageError(
-            f"{path.name} marks {share:.0%} of the picture and is probably inverted"
+            "{0} marks {1} of the picture and is probably inverted", path.name, f"{share:.0%}"
         )
     return damage
 
@@ -47,7 +47,7 @@ def read_area(path: Path, bounds: Rect, invert: bool = False, limits: Limits = L
     """Whatever a mask file marks, be it nothing or the whole picture."""
     marked = _marked(Wall.open(path, bounds, limits=limits), path, invert)
     if kind_of(path) != Kind.JPEG and Omission.PAGES in metadata_of(path).lost:
-        raise InputError(f"{path.name} has several pages or frames; merge them into one mask.")
+        raise InputError("{0} has several pages or frames; merge them into one mask.", path.name)
     return Bitmap.collect(bounds, lambda rect: (crop(marked, rect)[..., 0] > 0) != invert)
 
 
@@ -58,10 +58,10 @@ def mask_from_array(mask: ArrayLike | Image.Image, bounds: Rect, name: str = "ma
     mask = array_of(name, mask)
     if mask.shape != bounds.shape:
         raise InputError(
-            f"The {name}'s shape is {mask.shape}, but the picture's is {bounds.shape}."
+            "The {0}'s shape is {1}, but the picture's is {2}.", name, mask.shape, bounds.shape
         )
     if mask.dtype != np.bool_ and len(np.unique(mask[mask != 0])) > 1:
-        raise InputError(f"The {name} must be bool, or 0 and one other value; try `mask > 127`.")
+        raise InputError("The {0} must be bool, or 0 and one other value; try `mask > 127`.", name)
     return Bitmap.from_array(mask != 0)
 
 
@@ -104,7 +104,7 @@ def _light(bands: list[pyvips.Image], peak: int, path: Path, invert: bool) -> py
         and np.count_nonzero(halftones) > FEW_LEVELS
         and halftones.sum() > 0.3 * counts.sum()
     ):
-        raise InputError(f"{path.name} looks like a photograph, not a mask of white on black.")
+        raise InputError("{0} looks like a photograph, not a mask of white on black.", path.name)
     if hard and any(ground) and not invert and not threshold:
         lightest = _contrast(bands, [0] * len(bands))
         if lightest.min() == 0:  # one label covers more than the black ground does
@@ -134,8 +134,9 @@ def _is_flat_with_a_margin(
             if colour == black and size > max(area / 2, WIDE_GROUND * opaque.width * opaque.height):
                 return True
             raise InputError(
-                f"{path.name} has marks on black or white, and transparency too, so the damage "
-                "could be either; save it as white on black, with no transparency."
+                "{0} has marks on black or white, and transparency too, so the damage could be "
+                "either; save it as white on black, with no transparency.",
+                path.name,
             )
     return False
 

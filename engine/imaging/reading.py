@@ -53,7 +53,9 @@ def header(path: Path, previews: bool = False, limits: Limits = LOCAL) -> Header
 def check_size(name: str, width: int, height: int, limits: Limits) -> None:
     """Refuse a picture with more pixels than the limit."""
     if width * height > limits.pixels:
-        raise InputError(f"{name} is larger than the limit of {limits.pixels // MB:,} MP.")
+        raise InputError(
+            "{0} is larger than the limit of {1} MP.", name, f"{limits.pixels // MB:,}"
+        )
 
 
 def decode(path: Path, found: Header) -> pyvips.Image:
@@ -73,13 +75,13 @@ def _explaining(path: Path) -> Iterator[None]:
     except (InputError, PermissionError):
         raise
     except MemoryError as error:
-        raise InputError(f"{path.name} does not fit in memory.") from error
+        raise InputError("{0} does not fit in memory.", path.name) from error
     except Exception as error:  # the decoders' errors share no narrower base
         if "No space left" in str(error):
-            raise InputError(f"{path.name} does not fit in the temporary folder.") from error
+            raise InputError("{0} does not fit in the temporary folder.", path.name) from error
         if "limit defined in open options" in str(error):
             raise past_the_cap(path) from error
-        raise InputError(f"{path.name} is truncated or corrupt.") from error
+        raise InputError("{0} is truncated or corrupt.", path.name) from error
 
 
 def _png_header(path: Path, limits: Limits) -> Header:

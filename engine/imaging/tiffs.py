@@ -54,7 +54,9 @@ def tiff_header(path: Path, previews: bool, limits: Limits) -> Header:
     compression, samples = first.number(Tag.COMPRESSION, 1), first.number(Tag.SAMPLES, 1)
     if compression not in tifffile.TIFF.DECOMPRESSORS:
         raise InputError(
-            f"{path.name} has TIFF compression {compression}, which is not read; save it with LZW."
+            "{0} has TIFF compression {1}, which is not read; save it with LZW.",
+            path.name,
+            compression,
         )
     indexed = photometric == Photometric.PALETTE
     extra = samples - (1 if indexed else CHANNELS.get(photometric, samples + 1))
@@ -87,7 +89,7 @@ def _refuse_previews(path: Path, first: Directory, others: list[Directory]) -> N
         raise raw_file(path)
     larger = any(page.number(Tag.WIDTH) > first.number(Tag.WIDTH) for page in others)
     if larger and first.number(Tag.SUBFILE_TYPE) & REDUCED:
-        raise InputError(f"{path.name} starts with a preview; save its full-size page alone.")
+        raise InputError("{0} starts with a preview; save its full-size page alone.", path.name)
 
 
 def _suits_libvips(page: Directory, photometric: int, bits: int) -> bool:

@@ -123,6 +123,10 @@ def check_bounds(name: str, found: Rect, expected: Rect) -> None:
     """Refuse the file `name` if it is not the picture's size."""
     if found != expected:
         raise InputError(
-            f"{name} is {found.width}×{found.height} px, "
-            f"but the picture is {expected.width}×{expected.height}."
+            "{0} is {1}×{2} px, but the picture is {3}×{4}.",
+            name,
+            found.width,
+            found.height,
+            expected.width,
+            expected.height,
         )

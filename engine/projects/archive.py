@@ -27,7 +27,7 @@ def write_archive(project: Project, path: Path) -> None:
 def read_archive(path: Path, folder: Path, limits: Limits = LOCAL) -> Project:
     """Unpack into the new `folder`. Only members with our own names are read."""
     if not path.is_file():
-        raise InputError(f"There is no file {path}.")
+        raise InputError("There is no file {0}.", path)
     with building(folder) as draft:
         try:
             _unpack(path, draft, limits)
@@ -41,9 +41,9 @@ def read_archive(path: Path, folder: Path, limits: Limits = LOCAL) -> Project:
             RuntimeError,
             UnicodeError,
         ) as error:
-            raise InputError(f"{path.name} is not a whole Intonaco project.") from error
+            raise InputError("{0} is not a whole Intonaco project.", path.name) from error
         except InputError as error:
-            raise InputError(f"{path.name} cannot be opened. {error}") from error
+            raise InputError("{0} cannot be opened. {1}", path.name, error) from error
     project = Project(folder, limits)
     project.wall = replace(wall, path=folder / ORIGINAL)
     return project
@@ -56,8 +56,9 @@ def _unpack(path: Path, folder: Path, limits: Limits) -> None:
         largest, edits = limits.project_bytes, limits.journal_bytes
         if sum(sizes.values()) > largest or sizes[JOURNAL] + sizes[MANIFEST] > edits:
             raise InputError(
-                f"It unpacks to more than the limit of {largest // MB:,} MB, "
-                f"or {edits // MB:,} MB of edits."
+                "It unpacks to more than the limit of {0} MB, or {1} MB of edits.",
+                f"{largest // MB:,}",
+                f"{edits // MB:,}",
             )
         for member in map(archive.getinfo, names):
             # Other methods unpack with no bound on memory.

@@ -11,15 +11,22 @@ if TYPE_CHECKING:
     from engine.projects.open_project import OpenProject
 
 
+Gesture = Literal["click", "stroke", "loop", "line"]
+Step = Literal["mark", "fill", "review", "record"]  # of the panel
+
+
 class Tool(NamedTuple):
-    """How the page offers a command.
+    """How the page offers a command that needs no code of its own there.
 
     The page fills in those of the command's fields that it knows: `points`, or a click's `point`
-    and `reach`; the brush's `radius`; the chosen `layer`; and the chosen `finish`.
+    and `reach`; the brush's `radius`; and the chosen `layer`.
     """
 
     label: str
-    gesture: Literal["click", "stroke", "loop", "line"]
+    gesture: Gesture
+    step: Step = "mark"
+    shortcut: str = ""
+    hint: str = ""
 
 
 class Command(Record):

@@ -43,7 +43,7 @@ class Record(BaseModel):
     def check_within(self, limits: Limits) -> None:
         """Refuse a record with too long a list of `points`, at any depth."""
         if _most_points(self.model_dump()) > limits.stroke_points:
-            raise InputError(f"A line has at most {limits.stroke_points:,} points.")
+            raise InputError("A line has at most {0} points.", f"{limits.stroke_points:,}")
 
 
 def _most_points(value: object) -> int:

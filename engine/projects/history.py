@@ -35,12 +35,14 @@ def _check_number(steers: tuple[Steer, ...]) -> None:
     clones = sum(isinstance(each, Clone) for each in steers)
     if clones > MAX_CLONES:
         raise InputError(
-            f"A project has at most {MAX_CLONES:,} clone strokes; accept those fills, "
-            "then remove their strokes."
+            "A project has at most {0} clone strokes; accept those fills, then remove their"
+            " strokes.",
+            f"{MAX_CLONES:,}",
         )
     if len(steers) - clones > MAX_STEERS:
         raise InputError(
-            f"A project has at most {MAX_STEERS} guides, sources, sampling areas and recolourings."
+            "A project has at most {0} guides, sources, sampling areas and recolourings.",
+            MAX_STEERS,
         )
 
 
@@ -104,20 +106,20 @@ class History:
                 _check_number(steers)
                 return self._moved_to(replace(self.version, steers=steers))
             case Grow() if self.version.marks.spread + edit.radius > MAX_SPREAD:
-                raise InputError(f"Marks can grow by at most {MAX_SPREAD} px in all.")
+                raise InputError("Marks can grow by at most {0} px in all.", MAX_SPREAD)
             case _:
                 return self._moved_to(replace(self.version, last=Step(edit, self.version.last)))
 
     def alternative(self, name: str) -> Version:
         """The version that was kept under `name`."""
         if name not in self.alternatives:
-            raise InputError(f"There is no alternative named “{name}”.")
+            raise InputError("There is no alternative named “{0}”.", name)
         return self.alternatives[name]
 
     def _after_alternative(self, edit: OnAlternative) -> "History":
         if edit.kind == "keep":
             if edit.name in self.alternatives:
-                raise InputError(f"There is already an alternative named “{edit.name}”.")
+                raise InputError("There is already an alternative named “{0}”.", edit.name)
             return replace(self, alternatives=self.alternatives | {edit.name: self.version})
         version = self.alternative(edit.name)
         if edit.kind == "recall":

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from engine.errors import InputError
 from engine.limits import LOCAL, Limits
 from engine.projects.archive import SUFFIX, read_archive
-from engine.projects.project import JOURNAL, Project, read_manifest
+from engine.projects.project import JOURNAL, Project
+from engine.projects.thumbnails import kept_thumbnail
+from engine.projects.titles import rename, stem_of, title_of
 
 
 class Listing(NamedTuple):
@@ -38,13 +40,24 @@ class Library:
 
     def add(self, path: Path) -> Project:
         """Start a project from a picture, or take in a project file."""
-        if path.suffix.lower() == SUFFIX:
-            return read_archive(path, self.new_folder(), self.limits)
-        return Project.create(self.new_folder(), path, limits=self.limits)
+        if path.suffix.lower() != SUFFIX:
+            return Project.create(self.new_folder(), path, limits=self.limits)
+        project = read_archive(path, self.new_folder(), self.limits)
+        if path.stem != stem_of(project.folder):  # a title travels as the file's name
+            rename(project.folder, path.stem)
+        return project
 
     def open(self, identifier: str) -> Project:
         """Read the project with that id."""
         return Project(self._existing(identifier), self.limits)
+
+    def rename(self, identifier: str, title: str) -> None:
+        """Give the project with that id a title."""
+        rename(self._existing(identifier), title)
+
+    def thumbnail(self, identifier: str) -> bytes:
+        """A small JPEG of that project's original."""
+        return kept_thumbnail(self._existing(identifier), lambda: self.open(identifier).wall)
 
     def delete(self, identifier: str) -> None:
         """Delete the project with that id, for good."""
@@ -66,6 +79,6 @@ class Library:
 
 def _name(folder: Path) -> str:
     try:
-        return read_manifest(folder).name
+        return title_of(folder)
     except InputError:  # opening it will say why; the others must still be listed
         return folder.name

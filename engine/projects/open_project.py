@@ -136,7 +136,7 @@ class OpenProject:
     def check_model(self, model: str) -> None:
         """Refuse any but the studio's models. A project from elsewhere must not name a file."""
         if model not in studio_models(self._may_download):
-            raise InputError(f"There is no model named {model} here; choose another.")
+            raise InputError("There is no model named {0} here; choose another.", model)
 
     def _fetched(self, model: str, progress: Progress) -> str:
         self.check_model(model)

@@ -20,6 +20,7 @@ REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}
 ADDED = np.array([255, 0, 200, 255], np.uint8)
 RECOLOURED = np.array([0, 200, 255, 255], np.uint8)
 PROPOSAL = np.array([0, 255, 120, 255], np.uint8)
+CHEQUER = 3  # px of a tile, at any level
 RAISED = rounded(np.sqrt(255 * np.arange(256)), np.uint8)
 LARGEST_DIFFERENCE = 64  # of 255; it gets the hottest colour
 LEAST_CERTAIN = 40  # the uncertainty that gets the full colour
@@ -34,9 +35,7 @@ BASES: dict[Basis | None, tuple[str, str]] = {
 }
 
 
-def marks_overlay(
-    version: Version, waiting_for: Fill | None = None, proposal: bool = True
-) -> Layer:
+def marks_overlay(version: Version, waiting_for: Fill | None = None) -> Layer:
     """Every visible mark; or, given a fill, only the damage that it does not cover yet."""
     marks, fill = version.marks, waiting_for
     classes = tuple(c for c in version.settings.classes if c.visible and (c.restored or not fill))
@@ -49,8 +48,6 @@ def marks_overlay(
                 pixels[marks.read(rect, [each.id]) & shown] = ImageColor.getcolor(
                     each.colour, "RGBA"
                 )
-        if proposal and PROPOSED in marks.layers:
-            pixels[marks.read(rect, [PROPOSED])] = PROPOSAL
         for layer, colour in REVIEW_COLOURS.items():
             if layer in marks.layers and not fill:
                 pixels[marks.read(rect, [layer]) & _hatching(rect)] = ImageColor.getcolor(
@@ -60,9 +57,19 @@ def marks_overlay(
 
     def state(rect: Rect) -> Hashable:
         steps, filled = marks.near(rect), fill and tuple(fill.near(rect).values())
-        return (steps, classes, marks.restored, filled, proposal) if steps else None
+        return (steps, classes, marks.restored, filled) if steps else None
 
     return Layer(read, state)
+
+
+def proposal_overlay(version: Version) -> Layer:
+    """The proposal that is waiting."""
+    marks = version.marks
+
+    def state(rect: Rect) -> Hashable:
+        return ("proposal", steps) if (steps := marks.near(rect)) else None
+
+    return Layer(lambda rect: marks.read(rect, [PROPOSED])[..., None] * PROPOSAL, state)
 
 
 def added_overlay(mimetic: Fill, finished: Fill) -> Layer:
@@ -116,6 +123,20 @@ def straightened(premultiplied: Pixels) -> Pixels:
     straight = cv2.cvtColor(premultiplied, cv2.COLOR_mRGBA2RGBA)
     straight[..., 3] = cv2.LUT(straight[..., 3], RAISED)
     return straight
+
+
+def outlined(tile: Pixels) -> Pixels:
+    """Only the edges of a straightened tile's colours, so that the paint within shows."""
+    change = cv2.morphologyEx(tile, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return tile * (change.max(axis=2, keepdims=True) > 0)
+
+
+def chequered(tile: Pixels) -> Pixels:
+    """A straightened tile with every other square black, which no class's colour can imitate."""
+    rows, columns = (np.arange(side) // CHEQUER for side in tile.shape[:2])
+    pattern = tile.copy()
+    pattern[np.add.outer(rows, columns) % 2 == 1, :3] = 0
+    return pattern
 
 
 def _over_fills(name: str, read: Callable[[Rect], Pixels], *fills: Fill) -> Layer:

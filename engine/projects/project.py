@@ -106,7 +106,7 @@ class Project:
         """The original, checked against the manifest."""
         if checksum(self.folder / ORIGINAL) != self.manifest.sha256:
             raise InputError(
-                f"The project's copy of {self.manifest.name} does not match its checksum."
+                "The project's copy of {0} does not match its checksum.", self.manifest.name
             )
         return Wall.open(self.folder / ORIGINAL, previews=True, limits=self.limits)
 
@@ -146,7 +146,7 @@ class Project:
         """
         if (place := reached(output)).is_file() and checksum(place) == self.manifest.sha256:
             raise InputError(
-                f"{output.name} is the original and is never overwritten; choose another name."
+                "{0} is the original and is never overwritten; choose another name.", output.name
             )
         origin = job, self.manifest.sha256, next(iter(self._ids), "")
         return Result(output, origin, [archive], overwrite)
@@ -177,7 +177,7 @@ class Project:
             return Wall.open(picture, bounds, previews=True, limits=self.limits)
         across, down = bounds.width / found.width, bounds.height / found.height
         if abs(across / down - 1) > 0.01:
-            raise InputError(f"{picture.name} does not have the picture's proportions.")
+            raise InputError("{0} does not have the picture's proportions.", picture.name)
         other = Wall.open(picture, previews=True, limits=self.limits)
         resized = other.image.resize(across, vscale=down, kernel="linear")
         return Wall(resized.embed(0, 0, bounds.width, bounds.height, extend="copy"), other.encoding)
@@ -207,7 +207,7 @@ class Project:
                     RecursionError,
                 ) as error:
                     raise InputError(
-                        f"Edit {len(self._ids) + 1} of the project is damaged, or past a limit."
+                        "Edit {0} of the project is damaged, or past a limit.", len(self._ids) + 1
                     ) from error
                 self.history = self.history.after(*entry.edits)
                 self._ids[entry.id] = None

@@ -1,9 +1,11 @@
 """A study as one labelled picture, to hand on."""
 
 from datetime import date
+from html import escape
 from pathlib import Path
 
 import numpy as np
+import pyvips
 from PIL import Image, ImageDraw, ImageOps
 
 from engine import __version__
@@ -16,7 +18,7 @@ from engine.imaging.writing import write_restored
 from engine.projects.temple_study import TempleStudy
 from engine.temples.reconstruction import HYPOTHETICAL
 
-PANEL, GAP, CAPTION, BANNER, COLUMNS = 720, 16, 44, 110, 3
+PANEL, GAP, CAPTION, BANNER, COLUMNS = 720, 16, 44, 146, 3
 CAPTIONS = {"ruin": "The ruin", "truth": "The complete temple"}
 INK, WARNING = "#2a2622", "#a8482a"
 
@@ -31,9 +33,9 @@ def write_sheet(study: TempleStudy, path: Path) -> None:
     pen.text((GAP, GAP), HYPOTHETICAL.capitalize(), WARNING, font_size=44)
     note = f"Made by neural networks in Intonaco {__version__}, {date.today()}. "
     note += "It is not evidence of what stood."
-    if study.title.isascii():  # the font has little else
-        note += f"  {study.title}"
     pen.text((GAP, 72), note, INK, font_size=22)
+    title = _lettering(study.title)
+    sheet.paste(INK, (GAP, 106), title.crop((0, 0, sheet.width - 2 * GAP, title.height)))
     for place, (label, picture) in enumerate(pictures.items()):
         left, top = GAP + place % COLUMNS * across, BANNER + place // COLUMNS * down
         sheet.paste(picture, (left, top))
@@ -41,6 +43,11 @@ def write_sheet(study: TempleStudy, path: Path) -> None:
         pen.text((left, top + height + 8), caption, INK, font_size=24)
     provenance = Provenance(tuple(r.method for r in study.results.values()), (), (HYPOTHETICAL,))
     write_restored(Fill(Wall.from_array(np.asarray(sheet)), {}, provenance), path)
+
+
+def _lettering(text: str) -> Image.Image:
+    """A mask of `text` in the system's fonts, because Pillow's own has little but ASCII."""
+    return Image.fromarray(pyvips.Image.text(escape(text), font="sans 22", dpi=72).numpy())
 
 
 def _shown(fill: Fill, frame: Rect) -> Image.Image:

@@ -32,7 +32,7 @@ def simulated_project(folder: Path, sound: Project, view: Rect) -> Project:
     frame = Rect(x, y, x, y).grown(LONGEST_SIDE // 2) & view & sound.wall.bounds
     if min(frame.shape) < SHORTEST_SIDE:
         raise InputError(
-            f"Simulated damage needs at least {SHORTEST_SIDE} px of the picture in view."
+            "Simulated damage needs at least {0} px of the picture in view.", SHORTEST_SIDE
         )
     wall = sound.wall.cropped(frame)
     srgb = wall.colour.to_srgb(wall.read(wall.bounds))

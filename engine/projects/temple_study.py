@@ -67,20 +67,23 @@ class StudyResult(NamedTuple):
 
 
 class TempleStudy:
-    """One ruin through each generator. A `blind` study shuffles them, and calls them by letters."""
+    """One ruin through each generator.
+
+    With a `shuffle` it is blind: the generators are called by letters, in the order of that seed.
+    """
 
     def __init__(
         self,
         subject: Subject,
         framing: Framing,
-        blind: bool = False,
+        shuffle: str | None = None,
         compute: Compute = DEFAULT_COMPUTE,
     ) -> None:
         self._compute = compute
-        self.subject, self.blind, bounds = subject, blind, subject.ruin.bounds
+        self.subject, self.shuffle, bounds = subject, shuffle, subject.ruin.bounds
         self.frame = (framing.crop or bounds) & bounds
         if framing.crop and min(self.frame.shape) < SMALLEST_CROP:
-            raise InputError(f"A crop needs at least {SMALLEST_CROP} px of the picture each way.")
+            raise InputError("A crop needs at least {0} px of the picture each way.", SMALLEST_CROP)
         self.kept: Version = History().after(*framing.kept).version
         drawn = [
             word
@@ -92,8 +95,8 @@ class TempleStudy:
             before, truth = (wall.read(self.frame) for wall in (subject.ruin, subject.complete))
             self._untouched_ssim = 100 * ssim(before, truth)
         self._seen = Wall.from_array(srgb_overview(subject.ruin.cropped(self.frame), OVERVIEW))
-        order = random.sample(ACTIVATIONS, len(ACTIVATIONS)) if blind else ACTIVATIONS
-        labels = LETTERS if blind else ACTIVATIONS
+        order = random.Random(shuffle).sample(ACTIVATIONS, len(LETTERS)) if shuffle else ACTIVATIONS
+        labels = LETTERS if shuffle else ACTIVATIONS
         self.results = {label: self._result(a) for label, a in zip(labels, order, strict=True)}
         self.panels = {"ruin": Fill(subject.ruin, {})}
         self.panels |= {label: result.fill for label, result in self.results.items()}
@@ -102,7 +105,7 @@ class TempleStudy:
 
     def rating(self, rater: str, opinions: dict[str, Opinion]) -> Rating:
         """The rater's `opinions` of the lettered panels, with the models behind them."""
-        if not self.blind or opinions.keys() != self.results.keys():
+        if not self.shuffle or opinions.keys() != self.results.keys():
             raise InputError("A review rates each panel of a blind study.")
         panels = [
             Panel(

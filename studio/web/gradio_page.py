@@ -33,12 +33,9 @@ API_CALLS_WAITING = 16
 
 
 def canvas() -> None:
-    """Both tabs and what they share, inside one Gradio component."""
-    parts = (
-        (STATIC / f"{name}.html").read_text("utf-8") for name in ("murals", "temples", "shared")
-    )
+    """The one Gradio component, into which `main.js` draws the page."""
     gr.HTML(
-        html_template=f'<div id="studio" hidden>{"".join(parts)}</div>',
+        html_template='<div id="studio"></div>',
         js_on_load=f"import(`${{window.gradio_config.root}}{PREFIX}/static/main.js`)",
         apply_default_css=False,
     )

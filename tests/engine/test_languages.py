@@ -1,7 +1,6 @@
 import ast
 import json
 import re
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
@@ -16,58 +15,45 @@ from engine.projects.commands import COMMANDS
 from engine.projects.edits import STARTING_CLASSES
 from engine.projects.exports import EXPORTS
 from engine.projects.overlays import BASES
-from studio.web.hosting.password import WORDS, WRONG
 
 ROOT = Path(__file__).parents[2]
-STATIC = ROOT / "studio/web/static"
-UNTRANSLATED = {"", *"×‹›", "Intonaco", "JPEG", "English", "Español", "中文", *"0123"}
+UNTRANSLATED = {"", "JPEG"}
 SHOWN_IN_THE_STUDIO = [
     *(f"engine/imaging/{n}.py" for n in ("bands", "headers", "kinds", "masks", "reading", "tiffs")),
     "engine/imaging/wall.py",
-    "engine/murals/marking/cracks.py",
     "engine/murals/finishing/recolouring.py",
     "engine/murals/filling/steers.py",
     "engine/murals/marking/wand.py",
     "engine/projects",
+    "studio/web/app.py",
+    "studio/web/hosting/password.py",
+    "studio/web/hosting/storage.py",
+    "studio/web/responses",
     "studio/web/routes",
     "studio/web/sessions",
 ]
-
-
-class PageText(HTMLParser):
-    def __init__(self):
-        super().__init__()
-        self.found = set()
-
-    def handle_data(self, data):
-        self.found.add(data.strip())
-
-    def handle_starttag(self, tag, attributes):
-        self.found |= {value for name, value in attributes if name in ("aria-label", "placeholder")}
+REFUSALS = re.compile("(Input|EmptyMask|LaterWork|MostlyDamage|Gone|Refusal)Error")
 
 
 def messages():
-    """The first argument of each InputError, with its values numbered."""
+    """The id of each refusal. An f-string has none, and so is never found among the translations."""
     for place in SHOWN_IN_THE_STUDIO:
         for path in [ROOT / place] if place.endswith(".py") else (ROOT / place).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
-                    "InputError",
-                    "EmptyMaskError",
-                    "LaterWorkError",
-                    "MostlyDamageError",
-                ):
-                    parts, number = getattr(node.args[0], "values", node.args[:1]), iter(range(9))
-                    yield "".join(
-                        p.value if isinstance(p, ast.Constant) else f"{{{next(number)}}}"
-                        for p in parts
-                    )
+                if isinstance(node, ast.Call) and REFUSALS.match(getattr(node.func, "id", "")):
+                    message = node.args[node.func.id == "RefusalError"]
+                    if isinstance(message, ast.JoinedStr):
+                        yield ast.unparse(message)
+                    elif isinstance(message, ast.Constant):
+                        yield message.value
 
 
 def english():
-    page = PageText()
-    page.feed("".join(path.read_text("utf-8") for path in STATIC.glob("*.html")))
-    sources = [*STATIC.glob("*.js"), ROOT / "engine/projects/templates/report.html"]
+    sources = [
+        *(ROOT / "studio/web/static").rglob("*.js"),
+        ROOT / "studio/web/hosting/password.html",
+        ROOT / "engine/projects/templates/report.html",
+    ]
     calls = re.findall(r'\bt\(\s*("[^"]*")', "".join(path.read_text("utf-8") for path in sources))
     names = [
         *FINISHES,
@@ -75,15 +61,13 @@ def english():
         *CRITERIA,
         OWN,
         *Omission,
-        *WORDS,
-        WRONG,
         *MURAL_MODELS.values(),
         *(each.label for each in EXPORTS),
-        *(each.tool.label for each in COMMANDS if each.tool),
+        *(text for each in COMMANDS if each.tool for text in (each.tool.label, each.tool.hint)),
         *(label for label, _ in BASES.values()),
         *(each.name for each in STARTING_CLASSES),
     ]
-    return {*page.found, *map(json.loads, calls), *names, *messages()} - UNTRANSLATED
+    return {*map(json.loads, calls), *names, *messages()} - UNTRANSLATED
 
 
 @pytest.mark.parametrize("language", ["es", "zh"])

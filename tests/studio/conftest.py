@@ -61,16 +61,25 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture(scope="session")
+def context(browser):
+    """One for all the tests, so that the page's files are cached."""
+    with browser.new_context(viewport={"width": 1400, "height": 1000}, has_touch=True) as context:
+        context.set_default_timeout(60_000)
+        yield context
+
+
 @pytest.fixture
-def page(browser, server):
-    page = browser.new_page(viewport={"width": 1400, "height": 1000}, has_touch=True)
-    page.set_default_timeout(60_000)
+def page(context, server):
+    """A tab that remembers nothing, on the studio's address. `visit` or `open_wall` starts it."""
+    page = context.new_page()
+    page.goto(f"{server.url}{PREFIX[1:]}/static/icon.svg")
+    page.evaluate("localStorage.clear()")
     requested, errors = [], []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: requested.append(request.url))
-    page.goto(server.url)
-    page.wait_for_selector(".leaflet-tile-loaded")
     yield page
-    page.close()
-    assert [error for error in errors if error.name != "Error"] == []  # ours are plain notices
+    for each in context.pages:
+        each.close()
+    assert errors == []
     assert [url for url in requested if not url.startswith((server.url, "data:", "blob:"))] == []

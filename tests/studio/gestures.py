@@ -1,8 +1,12 @@
 """What a person does on the page."""
 
+from urllib.parse import urljoin
+
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
+
+from studio.web.app import PREFIX
 
 
 def upload(page, kind, path):
@@ -11,12 +15,23 @@ def upload(page, kind, path):
     chooser.value.set_files(path)
 
 
+def visit(page, tab="murals"):
+    page.evaluate("tab => sessionStorage.intonacoTab = tab", tab)
+    page.goto(urljoin(page.url, "/"))
+
+
 def open_wall(page, path):
     """At 100%, so that the middle of the stage is the middle of the wall, pixel for pixel."""
-    page.click("#open")
-    upload(page, "wall", path)
+    address = urljoin(page.url, f"{PREFIX}/visitors/{'a' * 32}/projects")
+    added = page.request.post(address, params={"name": path.name}, data=path.read_bytes())
+    page.evaluate("id => localStorage.intonacoProject = id", added.json()["id"])
+    visit(page)
     expect(page.locator("#name")).to_have_text(path.name)
     page.click("#actual")
+
+
+def step(page, name):
+    page.click(f"[data-step={name}]")
 
 
 def on_stage(page, x, y):
@@ -33,7 +48,10 @@ def drag(page, start, *rest):
 
 
 def download(page, kind, folder):
-    return saved(page, f"[data-export={kind}]", folder)
+    button = f"[data-export={kind}]"
+    if not page.locator(button).count():
+        step(page, "mark" if kind == "mask" else "record")
+    return saved(page, button, folder)
 
 
 def saved(page, button, folder):

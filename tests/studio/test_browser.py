@@ -9,13 +9,17 @@ import engine
 from engine.projects.archive import write_archive
 from engine.projects.edits import Action, Configure, Settings
 from engine.projects.project import Project
-from tests.studio.gestures import download, drag, marked, on_stage, open_wall, upload
+from tests.studio.gestures import download, drag, marked, on_stage, open_wall, step, upload, visit
 
 
 def test_brush_restore_and_download(page, frieze, tmp_path):
     wall = frieze[:400, :600]
     Image.fromarray(wall).save(tmp_path / "<b>壁画 #1.png")
-    open_wall(page, tmp_path / "<b>壁画 #1.png")
+    visit(page)
+    page.click("#open")
+    upload(page, "wall", tmp_path / "<b>壁画 #1.png")
+    expect(page.locator("#name")).to_have_text("<b>壁画 #1.png")
+    page.click("#actual")
     drag(page, (-100, 0), (100, 0))
     drag(page, (0, 100), (50, 100))
     page.keyboard.press("Control+z")
@@ -27,6 +31,7 @@ def test_brush_restore_and_download(page, frieze, tmp_path):
     drag(page, (0, 100), (40, 100))  # pans, and marks nothing
     page.keyboard.up("Space")
     page.click("#restore")
+    page.click("#score")
     expect(page.locator("#assessment")).to_contain_text("Estimate, from blind trials")
 
     mask = marked(page, tmp_path)
@@ -44,6 +49,7 @@ def test_live_strokes_reach_the_screen_and_a_proposal_stays_on_it(page, picture,
     restored_pixel = (
         "document.querySelector('#after canvas')?.getContext('2d').getImageData(80, 55, 1, 1).data"
     )
+    step(page, "fill")
     page.check("#live")
     page.wait_for_function(f"{restored_pixel}?.[2] == 255")
     drag(page, (-65, -5), (65, -5))
@@ -91,11 +97,13 @@ def test_a_large_wall_survives_a_killed_server(page, server, frieze, tmp_path):
     image = pyvips.Image.new_from_array(frieze.astype(np.uint16) * 257, interpretation="rgb16")
     image.replicate(5, 5).tiffsave(str(tmp_path / "large.tif"))
     open_wall(page, tmp_path / "large.tif")
-    page.click("#map-panel summary")
+    step(page, "record")
     page.fill("#scale", "100")
+    step(page, "mark")
+    page.click("#classes summary")
     page.get_by_role("radio", name="crack", exact=True).check()
     drag(page, (-200, -50), (200, -30))
-    page.get_by_role("radio", name="flaking").check()
+    page.select_option("#class", "class-flaking")
     drag(page, (0, 100), (30, 120))
     page.click("#restore")
     expect(page.locator("#stage")).to_have_attribute("data-shows", "wipe")
@@ -108,14 +116,13 @@ def test_a_large_wall_survives_a_killed_server(page, server, frieze, tmp_path):
     expect(page.locator("#saved")).to_have_text("Saved")
     page.reload()
     expect(page.locator("#name")).to_have_text("large.tif")
-    expect(page.locator(".scores")).to_be_visible()
+    expect(page.locator("#score")).to_be_visible()
     assert marked(page, tmp_path)[2200, 2850]
     page.click("#undo")
 
     after = download(page, "restored", tmp_path)
     assert after.read_bytes() == before.read_bytes()
     assert pyvips.Image.new_from_file(str(after)).format == "ushort"
-    page.click("#map-panel summary")
     with download(page, "csv", tmp_path).open(encoding="utf-8-sig") as file:
         areas = {
             row["class"]: float(row["cm2"]) for row in csv.DictReader(file) if row["pixels"] != "0"
@@ -124,22 +131,23 @@ def test_a_large_wall_survives_a_killed_server(page, server, frieze, tmp_path):
     assert 0.62 < areas["crack"] < 0.7  # 400 px by 16, with round ends
 
 
-def test_a_second_tab_loses_nothing_of_the_first(page, browser, server, picture, tmp_path):
+def test_a_second_tab_loses_nothing_of_the_first(page, context, server, picture, tmp_path):
     Image.fromarray(picture).save(tmp_path / "shared.png")
     open_wall(page, tmp_path / "shared.png")
-    other = browser.new_page()
+    other = context.new_page()
     other.goto(server.url)
     expect(other.locator("#name")).to_have_text("shared.png")
     for tab, text in [(page, "first"), (other, "second")]:
-        tab.click("text=Report and export")
+        step(tab, "record")
         tab.fill("#notes", text)
         expect(tab.locator("#saved")).to_have_text("Saved")
+        step(tab, "fill")
     page.select_option("#model", "telea")
     expect(page.locator("#undo")).to_be_enabled()
     other.select_option("#finish", "neutral")
     expect(other.locator("#model")).to_have_value("telea")
+    step(page, "record")
     expect(page.locator("#notes")).to_have_value("first\nsecond")
-    other.close()
 
 
 def test_a_project_that_cannot_be_filled_says_why_on_opening(page, picture, tmp_path):
@@ -147,9 +155,11 @@ def test_a_project_that_cannot_be_filled_says_why_on_opening(page, picture, tmp_
     project = Project.create(tmp_path / "project", tmp_path / "theirs.png")
     project.apply(Configure(settings=Settings(model="theirs")), Action(kind="restore"))
     write_archive(project, tmp_path / "theirs.intonaco")
+    visit(page)
     page.click("#open")
     upload(page, "wall", tmp_path / "theirs.intonaco")
     expect(page.locator("#notice")).to_contain_text("no model named theirs")
+    step(page, "fill")
     page.select_option("#model", "telea")
     page.click("#restore")
     expect(page.locator("#notice")).to_contain_text("nothing to fill")

@@ -83,7 +83,7 @@ def test_sampling_limits_cloning_and_the_legend(page, wall, tmp_path):
         drag(page, (0, y), (60, y))
     expect(page.locator("#steers")).to_contain_text("Clone strokes: 2")
     page.keyboard.press("u")
-    expect(page.locator("#legend span")).to_contain_text(
+    expect(page.locator("#key .legend span")).to_contain_text(
         ["Continued from the rim", "Rebuilt by analogy", "Cloned by hand"]
     )
     expect(page.locator("#after path.source").last).to_be_visible()
@@ -93,4 +93,4 @@ def test_sampling_limits_cloning_and_the_legend(page, wall, tmp_path):
     assert (picture[[100, 120], 300:330] == wall[[250, 270], 150:180]).all()
     assert (picture[:, 337:] == wall[:, 337:]).all()
     page.locator("#steers button").last.click()
-    expect(page.locator("#legend")).not_to_contain_text("Cloned by hand")
+    expect(page.locator("#key")).not_to_contain_text("Cloned by hand")

@@ -3,7 +3,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import engine
-from tests.studio.gestures import download, drag, marked, open_wall
+from tests.studio.gestures import download, drag, marked, open_wall, step
 from tests.xmp import xmp_of
 
 
@@ -17,7 +17,7 @@ def test_propose_erase_accept_and_trace(page, tmp_path):
     page.locator("#sensitivity").fill("0.8")
     page.click("[data-tool=eraser]")
     drag(page, (-290, 0), (290, 0))
-    page.click("#accept-proposal")
+    page.click("#add-proposal")
     expect(page.locator("#proposal")).to_be_hidden()
     mask, proposed = marked(page, tmp_path), engine.detect(wall, 0.8)
     assert (mask[:190] == proposed[:190]).all() and mask.any() and not mask[195:205, 20:580].any()
@@ -55,11 +55,12 @@ def test_models_are_compared_with_linked_zoom(page, frieze, tmp_path):
     Image.fromarray(frieze[:300, :300]).save(tmp_path / "compared.png")
     open_wall(page, tmp_path / "compared.png")
     drag(page, (-60, 0), (60, 20))
+    step(page, "fill")
     page.click("#compare")
     expect(page.locator("#comparison figure")).to_have_count(4)
     page.check("#show-difference")
     expect(page.locator("#comparison figure .leaflet-tile-loaded")).to_have_count(6)
-    expect(page.locator("#comparison figcaption").nth(2)).to_contain_text("dunhuang-reluPSNR")
+    expect(page.locator("#comparison figcaption").nth(2)).to_contain_text("dunhuang-reluUseΔE")
     tiles = [page.locator("#comparison figure").nth(n).locator("canvas").first for n in (0, 3)]
     width = tiles[0].bounding_box()["width"]
     page.locator("#comparison .map").first.press("Equal")
@@ -75,20 +76,22 @@ def test_recall_asks_and_keeps_locks_and_verdicts(page, frieze, tmp_path):
     open_wall(page, tmp_path / "recalled.png")
     for y in (-100, 0, 100):
         drag(page, (-100, y), (100, y))
-    for panel in ("Alternatives", "Review and lock"):
-        page.click(f"summary:text-is('{panel}')")
+    step(page, "review")
     page.fill("#keep input", "early")
     page.press("#keep input", "Enter")
+    step(page, "fill")
     page.select_option("#model", "telea")
     drag(page, (200, 150))
-    page.check("[name=layer][value=locked]")
+    page.click("#lock")
     drag(page, (-100, 100), (100, 100))
     before = np.asarray(Image.open(download(page, "restored", tmp_path)))
+    step(page, "review")
     for tool, y in [("accept", -100), ("revert", 0)]:
         page.click(f"[data-tool={tool}]")
         drag(page, (0, y))
     page.get_by_role("button", name="Recall").click()
     page.get_by_role("button", name="Drop them").click()
+    step(page, "fill")
     expect(page.locator("#model")).to_have_value("swift")
     after = np.asarray(Image.open(download(page, "restored", tmp_path)))
     assert (after[:150] == before[:150]).all() and (after[:150] != wall[:150]).any()

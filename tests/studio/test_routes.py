@@ -8,7 +8,8 @@ from PIL import Image
 from engine.projects.edits import FIRST_CLASS
 from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
-from studio.web.sessions.murals import CancelledError, MuralSession
+from studio.web.responses.problems import CancelledError
+from studio.web.sessions.murals import MuralSession
 
 DAB = {
     "id": "1",

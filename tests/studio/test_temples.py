@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 
 import engine
 from engine.evaluation.ratings import CRITERIA, RatingBook, rankings
-from tests.studio.gestures import saved
+from tests.studio.gestures import saved, visit
 from tests.xmp import xmp_of
 
 
 @pytest.fixture
 def tab(page):
-    page.click("#murals [data-tab=temples]")
+    visit(page, "temples")
     expect(page.locator("#temples figure")).to_have_count(6)
     return page
 
@@ -56,13 +56,13 @@ def test_an_upload_is_cropped_and_kept_where_brushed(tab, renders, tmp_path):
     expect(tab.locator("#caution")).to_be_visible()
     whole = added()
     assert (whole == (engine.reconstruct(ruin) != ruin).any(axis=2)).all() and whole[:, 96].any()
-    tab.click("[data-draws=keep]")
+    tab.click("[data-tool=keep]")
     stroke(tab, (0.5, 0.02), (0.5, 0.98))
     kept = added()
     assert not kept[:, 93:99].any() and (kept[:, :80] == whole[:, :80]).all()
     tab.click("#unframe")
     expect(tab.locator("#unframe")).to_be_disabled()
-    tab.click("[data-draws=crop]")
+    tab.click("[data-tool=crop]")
     stroke(tab, (0.02, 0.02), (0.7, 0.98))
     assert not added()[:, 140:].any()
 

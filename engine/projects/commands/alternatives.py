@@ -69,7 +69,7 @@ class Recall(Command):
         steers = [steer for steer in now.steers if steer not in earlier]
         if self.later_work == "ask" and (steers or merge.has_later_marks()):
             raise LaterWorkError(
-                f"“{self.name}” lacks some of the present marks, finishes or steers."
+                "“{0}” lacks some of the present marks, finishes or steers.", self.name
             )
         keeps = self.later_work == "keep"
         settings = {"classes": merge.classes, "pixels_per_cm": now.settings.pixels_per_cm}

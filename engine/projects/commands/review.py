@@ -40,7 +40,9 @@ class Accept(OnLoss):
     """Store the loss's fill just as it is shown, so that nothing later changes it."""
 
     kind: Literal["accept"] = "accept"
-    tool = Tool("Accept", "click")
+    tool = Tool(
+        "Accept", "click", "review", "a", "Click a loss to keep its fill just as it is shown."
+    )
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         loss, (_, mimetic, finished) = self.loss(opened), opened.shown
@@ -60,7 +62,7 @@ class Revert(OnLoss):
     """Show the original in the loss."""
 
     kind: Literal["revert"] = "revert"
-    tool = Tool("Revert", "click")
+    tool = Tool("Revert", "click", "review", "v", "Click a loss to show the original there.")
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         return rules.drawn(self.loss(opened), adds=[REVERTED], erases=[ACCEPTED])
@@ -70,7 +72,7 @@ class Reopen(OnLoss):
     """Take back the verdict on the loss."""
 
     kind: Literal["reopen"] = "reopen"
-    tool = Tool("Reopen", "click")
+    tool = Tool("Reopen", "click", "review", hint="Click a loss to take back its verdict.")
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         return rules.drawn(self.loss(opened), erases=rules.VERDICTS)
@@ -81,7 +83,6 @@ class FinishLoss(OnLoss):
 
     kind: Literal["finish"] = "finish"
     finish: Finish | None = None
-    tool = Tool("Finish one loss", "click")
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         loss, marks = self.loss(opened), opened.version.marks

@@ -48,7 +48,7 @@ class AddClass(Command):
         if self.added.id in version.classes | version.marks.layers:
             raise InputError("That class of damage exists already.")
         if len(version.classes) >= MAX_CLASSES:
-            raise InputError(f"A project has 1 to {MAX_CLASSES} classes of damage.")
+            raise InputError("A project has 1 to {0} classes of damage.", MAX_CLASSES)
         yield rules.with_classes(version, [*version.settings.classes, self.added])
 
 
@@ -77,5 +77,5 @@ class RemoveClass(Command):
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         removed = rules.damage_class(opened.version, self.id)
         if not (others := [each for each in opened.version.settings.classes if each != removed]):
-            raise InputError(f"A project has 1 to {MAX_CLASSES} classes of damage.")
+            raise InputError("A project has 1 to {0} classes of damage.", MAX_CLASSES)
         yield rules.with_classes(opened.version, others)

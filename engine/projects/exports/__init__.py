@@ -10,6 +10,7 @@ from engine.progress import Progress, unwatched
 from engine.projects.exports.base import Export, ExportJob
 from engine.projects.open_project import OpenProject
 from engine.projects.project import ORIGINAL
+from engine.projects.titles import stem_of
 
 _TABLE = (  # a module in this folder, and an export in it
     "pictures:RESTORED",
@@ -31,7 +32,7 @@ def export_named(name: str) -> Export:
         if each.name == name:
             return each
     names = ", ".join(each.name for each in EXPORTS)
-    raise InputError(f"There is no export named {name}; choose from {names}.")
+    raise InputError("There is no export named {0}; choose from {1}.", name, names)
 
 
 def export_for(path: Path, name: str | None = None) -> Export:
@@ -42,7 +43,7 @@ def export_for(path: Path, name: str | None = None) -> Export:
         return next(implied, export_named("restored"))
     found = export_named(name)
     if found.suffixes and suffix not in found.suffixes:
-        raise InputError(f"{path.name} must end in {found.suffixes[0]}.")
+        raise InputError("{0} must end in {1}.", path.name, found.suffixes[0])
     return found
 
 
@@ -57,5 +58,5 @@ def export(
     found, project = export_named(name), opened.project
     lossless = header(project.folder / ORIGINAL, previews=True).lossless_suffix
     suffix = found.suffixes[0] if found.suffixes else lossless
-    path = folder / (Path(project.manifest.name).stem + found.ending + suffix)
+    path = folder / (stem_of(project.folder) + found.ending + suffix)
     return path, found.write(ExportJob(opened, opened.version, path, language, progress)) or []

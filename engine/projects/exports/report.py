@@ -25,6 +25,7 @@ from engine.projects.damage_map import SCALE_CAVEAT
 from engine.projects.exports.base import Export, ExportJob
 from engine.projects.open_project import OpenProject
 from engine.projects.templating import TEMPLATES
+from engine.projects.titles import title_of
 
 PICTURE_SIDE, DETAIL_SIDE = 2000, 448
 Key = TypeVar("Key")
@@ -38,7 +39,7 @@ def _write(job: ExportJob) -> None:
     pictures = {"before": before, "after": after}
     for step, (name, base, overlay) in enumerate(
         [
-            ("map", before, overlays.marks_overlay(version, proposal=False)),
+            ("map", before, overlays.marks_overlay(version)),
             ("added", after, overlays.added_overlay(mimetic, fill)),
             ("uncertainty", after, overlays.uncertainty_overlay(mimetic)),
         ]
@@ -51,6 +52,7 @@ def _write(job: ExportJob) -> None:
         version=__version__,
         today=date.today(),
         manifest=project.manifest,
+        title=title_of(project.folder),
         wall=wall,
         settings=version.settings,
         notes=project.history.notes,

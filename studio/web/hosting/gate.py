@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from engine.limits import MB, Limits
 from studio.web.hosting.storage import Storage
+from studio.web.responses.problems import RefusalError, refusal
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 LARGEST_JSON = 4 * MB
@@ -39,10 +38,8 @@ class Gate:
         request = Request(scope)
         try:
             self._admit(request)
-        except HTTPException as refusal:
-            return await JSONResponse({"detail": refusal.detail}, refusal.status_code)(
-                scope, receive, send
-            )
+        except RefusalError as error:
+            return await refusal(error)(scope, receive, send)
         if (path := _path_of(scope)).startswith(self.prefix):
             # A mounted application loses its way behind a proxy that takes a path prefix off.
             scope = {**scope, "root_path": "", "path": path}
@@ -53,11 +50,11 @@ class Gate:
         is_api = path.startswith("/gradio_api/")
         foreign = is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if not self.storage and (foreign or request.url.hostname not in LOOPBACK):
-            raise HTTPException(403, "This studio answers only its own page, on this computer.")
+            raise RefusalError(403, "This studio answers only its own page, on this computer.")
         if (is_api and not NEEDED.match(path)) or (not is_api and request.method == "POST"):
-            raise HTTPException(404, "Not found.")
+            raise RefusalError(404, "Not found.")
         if "transfer-encoding" in headers:  # with a length, the server reads no more than that
-            raise HTTPException(411, "The request must state its length.")
+            raise RefusalError(411, "The request must state its length.")
         size = int(headers.get("content-length", 0))
         is_file = "name" in request.query_params or path.endswith("/upload")
         largest = (
@@ -66,6 +63,8 @@ class Gate:
             else LARGEST_JSON
         )
         if size > largest:
-            raise HTTPException(413, f"That is larger than the limit of {largest // MB:,} MB.")
+            raise RefusalError(
+                413, "That is larger than the limit of {0} MB.", f"{largest // MB:,}"
+            )
         if self.storage and size:
             self.storage.reserve(size)

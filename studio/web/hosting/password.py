@@ -3,25 +3,22 @@
 import asyncio
 import hashlib
 import hmac
+from functools import partial
+from pathlib import Path
 from typing import get_args
 from urllib.parse import parse_qs
 
+from jinja2 import Template
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from engine.languages import Language, translate
+from studio.web.responses.problems import RefusalError, refusal
 
 HEADER, COOKIE = "x-intonaco-password", "intonaco-pass"
 SECONDS_A_GUESS, LONGEST_FORM = 0.5, 4096
-# Older Safari keeps no cookie in another site's frame, so there the form would only come back.
-FORM = """<!doctype html><meta name="viewport" content="width=device-width"><title>Intonaco</title>
-<form method="post" style="margin: 30vh auto; width: 16em; display: grid; gap: 8px">
-<b>Intonaco</b><label>{0} <input name="password" type="password" autofocus></label>
-<button>{1}</button>{3}<a href="" target="_blank" rel="noopener">{2}</a></form>
-<script>document.links[0].hidden = top === self</script>"""
-WORDS = "Password", "Enter", "If this form comes back, open the studio in its own tab."
-WRONG = "That is not the password."
+FORM = Template(Path(__file__).with_name("password.html").read_text("utf-8"), autoescape=True)
 
 
 class Password:
@@ -37,8 +34,8 @@ class Password:
         self._started = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = await self._refusal(Request(scope, receive)) if scope["type"] == "http" else None
-        await (refusal or self.app)(scope, receive, send)
+        answer = await self._refusal(Request(scope, receive)) if scope["type"] == "http" else None
+        await (answer or self.app)(scope, receive, send)
 
     async def _refusal(self, request: Request) -> Response | None:
         if not self._started and request.url.path.endswith("/gradio_api/startup-events"):
@@ -50,7 +47,7 @@ class Password:
         if sent and await self._is_right(sent):
             return None
         if "text/html" not in request.headers.get("accept", ""):
-            return JSONResponse({"detail": "The password is needed; reload the page."}, 401)
+            return refusal(RefusalError(401, "The password is needed; reload the page."))
         if (
             request.method != "POST"
             or not 0 < int(request.headers.get("content-length", 0)) < LONGEST_FORM
@@ -58,7 +55,7 @@ class Password:
             return _form(request)
         form = parse_qs((await request.body()).decode(errors="replace"))
         if not await self._is_right(form.get("password", [""])[0]):
-            return _form(request, WRONG)
+            return _form(request, was_wrong=True)
         welcome = RedirectResponse(".", 303)
         # A Space is shown in a frame on another site, where only a partitioned cookie is sent.
         secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
@@ -74,12 +71,13 @@ class Password:
             return right
 
 
-def _form(request: Request, notice: str = "") -> Response:
+def _form(request: Request, was_wrong: bool = False) -> Response:
+    """It holds every language, and shows the one last chosen in the studio, or the browser's."""
+    languages = get_args(Language)
     asked = (tag.strip()[:2] for tag in request.headers.get("accept-language", "").split(","))
-    language: Language = next(
-        (each for code in asked for each in get_args(Language) if each == code), "en"
-    )
-    return HTMLResponse(FORM.format(*(translate(language, t) for t in (*WORDS, notice))), 401)
+    first = next((code for code in asked if code in languages), "en")
+    translators = {language: partial(translate, language) for language in languages}
+    return HTMLResponse(FORM.render(first=first, translators=translators, was_wrong=was_wrong), 401)
 
 
 def _same(first: str, second: str) -> bool:

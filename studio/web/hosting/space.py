@@ -32,7 +32,7 @@ tune_process()
 launch()
 """
 ZERO_GPU_TORCH = "torch<2.12"
-PACKAGES = "libegl1\nlibgl1\nlibgl1-mesa-dri\n"  # OpenGL, to render temples
+PACKAGES = "libegl1\nlibgl1\nlibgl1-mesa-dri\nfonts-noto-cjk\n"  # to render temples and sheets
 
 
 def space_files(examples: Path | None, zero_gpu: bool) -> Iterator[tuple[str, Path | bytes]]:

@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from starlette.exceptions import HTTPException
-
 from engine.limits import GB
+from studio.web.responses.problems import RefusalError
 
 SECONDS_BETWEEN_SWEEPS = 30
 
@@ -29,13 +28,13 @@ class Storage:
     def reserve(self, size: int) -> None:
         """Count `size` more bytes against the whole studio, or refuse them."""
         if self.used + size > self.bytes_in_all:
-            raise HTTPException(413, "The studio is full. Delete a project, or come back later.")
+            raise RefusalError(413, "The studio is full. Delete a project, or come back later.")
         self.used += size
 
     def check_room(self, folder: Path, size: int) -> None:
         """Refuse `size` more bytes if they would overfill one visitor's `folder`."""
         if _size_of(folder) + size > self.bytes_each:
-            raise HTTPException(
+            raise RefusalError(
                 413, "Your share of the disk is full. Export a project and delete it."
             )
 

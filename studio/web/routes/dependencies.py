@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, Request
 
 from engine.projects.library import Library
+from studio.web.responses.problems import RefusalError
 from studio.web.sessions.murals import MuralSession
 from studio.web.sessions.studio import Studio
 
@@ -27,7 +28,7 @@ def _folder(studio: ThisStudio, visitor: str) -> Path:
     if not studio.storage:
         return studio.home
     if len(visitor) < SHORTEST_TOKEN:
-        raise HTTPException(403, "Reload the page.")
+        raise RefusalError(403, "Reload the page.")
     folder = studio.storage.visitors / hashlib.sha256(visitor.encode()).hexdigest()
     with suppress(FileNotFoundError):
         os.utime(folder)

@@ -1,29 +1,28 @@
 """Routes that change one project, and export it. Most answer with its new state."""
 
 import operator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import Field
+from starlette.background import BackgroundTask
 
-from engine.errors import InputError
 from engine.languages import Language
 from engine.progress import Progress, unwatched
 from engine.projects.command import Command
 from engine.projects.commands import COMMANDS
 from engine.projects.commands.marking import ImportMask
 from engine.projects.edits import Identifier, Layer, Record
-from engine.projects.exports import export
 from engine.projects.project import Companion
+from studio.web.responses.murals import Exported, Extent, ProjectState
 from studio.web.routes.dependencies import STORES, WORKS, OwnFolder, ThisSession, ThisStudio
 from studio.web.routes.uploads import Upload
 
 router = APIRouter(prefix="/projects/{project}")
-State = dict[str, Any]
 if TYPE_CHECKING:
     AnyCommand = Command
 else:
@@ -38,7 +37,7 @@ class SentCommand(Record):
 
 
 @router.get("")
-def state(session: ThisSession) -> State:
+def state(session: ThisSession) -> ProjectState:
     """All that the page shows of the project, but its pictures."""
     return session.state()
 
@@ -46,7 +45,7 @@ def state(session: ThisSession) -> State:
 @router.post("/commands", dependencies=[STORES])
 def execute(
     studio: ThisStudio, folder: OwnFolder, session: ThisSession, sent: SentCommand
-) -> State:
+) -> ProjectState:
     """Carry out any command in the table."""
     progress: Progress = unwatched
     with ExitStack() as stack:
@@ -66,36 +65,36 @@ def import_mask(
     invert: bool = False,
     insist: bool = False,
     id: Identifier | None = None,
-) -> State:
+) -> ProjectState:
     """The one command whose argument is a file."""
     session.opened.execute(ImportMask(path=upload, layer=layer, invert=invert, insist=insist), id)
     return session.state()
 
 
 @router.post("/companions/{role}", dependencies=[STORES, WORKS])
-def attach(session: ThisSession, role: Companion, upload: Upload) -> State:
+def attach(session: ThisSession, role: Companion, upload: Upload) -> ProjectState:
     """Add a second photograph or an intact reference."""
     session.project.attach(role, upload)
     return session.state()
 
 
 @router.delete("/companions/{role}")
-def detach(session: ThisSession, role: Companion) -> State:
+def detach(session: ThisSession, role: Companion) -> ProjectState:
     """Remove the second photograph or the intact reference."""
     session.project.detach(role)
     return session.state()
 
 
 @router.post("/fill", dependencies=[WORKS])
-def fill(session: ThisSession) -> State:
+def fill(session: ThisSession) -> ProjectState:
     """Compute the restoration that was last asked for."""
     session.restore()
     return session.state()
 
 
 @router.post("/comparison", dependencies=[WORKS])
-def compare(session: ThisSession, alternative: str | None = None) -> State:
-    """Choose the picture beside the restoration."""
+def compare(session: ThisSession, alternative: str) -> ProjectState:
+    """Compute an alternative's picture, to stand beside the restoration."""
     session.compare(alternative)
     return session.state()
 
@@ -113,29 +112,27 @@ def cancel(session: ThisSession) -> None:
 
 
 @router.get("/extents")
-def extents(session: ThisSession) -> dict[str, Any]:
+def extents(session: ThisSession) -> dict[str, Extent]:
     """The area of each class of damage."""
     return {
-        extent.damage_class.id: {"percent": extent.percent, "squareCm": extent.square_cm}
+        extent.damage_class.id: Extent.model_validate(extent)
         for extent in session.opened.damage_map.extents(session.project.history.version)
     }
 
 
 @router.post("/exports/{kind}", dependencies=[WORKS])
-def make_export(session: ThisSession, kind: str, language: Language = "en") -> dict[str, Any]:
-    """Write one export for `download` to fetch, in place of the last."""
-    with session.working() as progress:
-        for earlier in Path(session.downloads.name).iterdir():
-            with suppress(OSError):  # on Windows, while it is still being sent
-                earlier.unlink()
-        path, lost = export(session.opened, kind, Path(session.downloads.name), language, progress)
-    return {"name": path.name, "lost": lost}
+def make_export(session: ThisSession, kind: str, language: Language = "en") -> Exported:
+    """Write one export for `download` to fetch."""
+    return session.export(kind, language)
 
 
 @router.get("/download")
 def download(session: ThisSession, name: str) -> FileResponse:
-    """Send the export that was last made."""
-    for path in Path(session.downloads.name).iterdir():
-        if path.name == name:
-            return FileResponse(path, filename=name, headers={"Cache-Control": "no-store"})
-    raise InputError("That download has expired; export it again.")
+    """Send one of the last exports."""
+    folder = session.download(name)
+    return FileResponse(
+        Path(folder.name, name),
+        filename=name,
+        headers={"Cache-Control": "no-store"},
+        background=BackgroundTask(lambda: folder),  # which keeps it until the file is sent
+    )

@@ -1,8 +1,8 @@
 """Routes of the temple tab."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
 from engine.datasets.doric.order import PLANS, Plan
@@ -14,6 +14,7 @@ from engine.projects import overlays
 from engine.projects.edits import Record
 from engine.projects.sheet import write_sheet
 from engine.projects.temple_study import Framing, Subject, TempleStudy
+from studio.web.responses.temples import Rankings, StudyState, TempleChoices
 from studio.web.routes.dependencies import STORES, WORKS, OwnFolder, ThisStudio
 from studio.web.routes.downloads import download
 from studio.web.routes.tiles import WantedTile
@@ -21,7 +22,6 @@ from studio.web.routes.uploads import Upload
 from studio.web.sessions.temples import TempleSession, TempleSessions
 
 router = APIRouter(prefix="/temples")
-State = dict[str, Any]
 
 
 class TempleToBuild(Record):
@@ -55,23 +55,22 @@ ThisSession = Annotated[TempleSession, Depends(_session)]
 
 
 @router.get("")
-def choices() -> State:
+def choices() -> TempleChoices:
     """What the temple tab offers."""
-    return {"plans": PLANS, "criteria": CRITERIA, "curves": {a: curve(a) for a in ACTIVATIONS}}
+    curves = {str(each): curve(each) for each in ACTIVATIONS}
+    return TempleChoices(plans=list(PLANS), criteria=list(CRITERIA), curves=curves)
 
 
 @router.post("/uploaded", dependencies=[WORKS])
-def upload(studio: ThisStudio, sessions: OwnSessions, upload: Upload) -> State:
+def upload(studio: ThisStudio, sessions: OwnSessions, upload: Upload) -> StudyState:
     """Study a photograph of a ruin."""
     return sessions.add(TempleSession.of_file(upload, studio.limits, studio.compute))
 
 
 @router.post("/built", dependencies=[WORKS])
-def build(
-    studio: ThisStudio, sessions: OwnSessions, temple: TempleToBuild, blind: bool = False
-) -> State:
+def build(studio: ThisStudio, sessions: OwnSessions, temple: TempleToBuild) -> StudyState:
     """Study a rendered ruin."""
-    study = TempleStudy(Subject.built(**dict(temple)), Framing(), blind, studio.compute)
+    study = TempleStudy(Subject.built(**dict(temple)), Framing(), compute=studio.compute)
     return sessions.add(TempleSession(study))
 
 
@@ -81,11 +80,11 @@ def reframe(
     sessions: OwnSessions,
     session: ThisSession,
     framing: Framing,
-    blind: bool = False,
-) -> State:
-    """Study the same ruin again, with another crop or other kept parts."""
+    shuffle: Annotated[str | None, Query(pattern="^[0-9a-f]{32}$")] = None,
+) -> StudyState:
+    """Study the same ruin again, with another crop or other kept parts, or blind."""
     framing.check_within(studio.limits)
-    study = TempleStudy(session.study.subject, framing, blind, studio.compute)
+    study = TempleStudy(session.study.subject, framing, shuffle, studio.compute)
     return sessions.add(TempleSession(study, session.original))
 
 
@@ -125,26 +124,22 @@ def picture(session: ThisSession, panel: str) -> Response:
 
 @router.post("/studies/{study}/rating", dependencies=[STORES])
 def rate(folder: OwnFolder, session: ThisSession, review: Review) -> dict[str, str]:
-    """Answers with what each letter stood for."""
-    RatingBook(folder / "ratings").save(
-        session.id, session.study.rating(review.rater, review.opinions)
-    )
+    """Answers with what each letter stood for. A study that was made again is rated only once."""
+    rating = session.study.rating(review.rater, review.opinions)
+    RatingBook(folder / "ratings").save(str(session.study.shuffle), rating)
     return {label: result.method.model for label, result in session.study.results.items()}
 
 
 @router.get("/rankings")
-def rater_rankings(folder: OwnFolder, rater: str) -> State:
+def rater_rankings(folder: OwnFolder, rater: str) -> Rankings:
     """The models in the rater's order, and in the metric's."""
     book = RatingBook(folder / "ratings").ratings()
     own = [rating for rating in book if rating.rater == rater.strip()]
     by_rater, by_metric = rankings(own)
-    return {
-        "count": len(own),
-        "scored": sum(each.panels[0].masked_ssim is not None for each in own),
-        "all": len(book),
-        "rater": by_rater,
-        "metric": by_metric,
-    }
+    scored = sum(each.panels[0].masked_ssim is not None for each in own)
+    return Rankings(
+        count=len(own), scored=scored, all=len(book), rater=[*by_rater], metric=[*by_metric]
+    )
 
 
 @router.get("/ratings")

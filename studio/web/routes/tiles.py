@@ -1,7 +1,7 @@
 """A layer's tiles, as answers to the browser."""
 
 import secrets
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -18,6 +18,8 @@ from engine.imaging.rects import TILE, Pixels, Rect
 from engine.imaging.wall import Wall
 from engine.projects.overlays import straightened
 
+Style = Callable[[Pixels], Pixels]  # redraws a tile at its own level
+
 
 @dataclass(frozen=True)
 class TileRequest:
@@ -28,19 +30,27 @@ class TileRequest:
     row: int
     if_none_match: Annotated[str | None, Header()] = None
 
-    def answer(self, shown: Fill | Layer, pyramid: Pyramid, tags: Cache[Hashable, str]) -> Response:
+    def answer(
+        self,
+        shown: Fill | Layer,
+        pyramid: Pyramid,
+        tags: Cache[Hashable, str],
+        styles: tuple[Style, ...] = (),
+    ) -> Response:
         """The tile of a picture or an overlay; or, if its ETag is unchanged, a 304 at no cost."""
         tile = Rect(self.column, self.row, self.column + 1, self.row + 1).enlarged(TILE)
         if not tile.meets(pyramid.bounds.reduced(2**self.level)):
             raise InputError("That tile lies outside the picture.")
         layer = Layer.of(shown) if isinstance(shown, Fill) else shown
-        key = self.level, tile, pyramid.state(layer, self.level, tile)
+        key = self.level, tile, styles, pyramid.state(layer, self.level, tile)
         tag = tags.get(key, lambda: f'"{secrets.token_hex(8)}"')
         headers = {"ETag": tag, "Cache-Control": "no-store"}
         if self.if_none_match == tag:
             return Response(status_code=304, headers=headers)
         pixels = pyramid.tile(layer, self.level, tile)
         srgb = _on_screen(shown.wall, pixels) if isinstance(shown, Fill) else straightened(pixels)
+        for style in styles:
+            srgb = style(srgb)
         return Response(encode(srgb), media_type="image/png", headers=headers)
 
 

@@ -1,13 +1,11 @@
 """Routes that show a project: its layers, its scores, and other models' fills."""
 
-from dataclasses import asdict
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import APIRouter, Response
 
 from engine.errors import InputError
-from engine.evaluation.assessment import Assessment
-from engine.evaluation.trials import Trial
+from engine.evaluation import assessment as evaluation
 from engine.imaging.borrowings import borrowings_in
 from engine.imaging.fill import Fill
 from engine.imaging.formats import data_url
@@ -15,21 +13,44 @@ from engine.imaging.outlines import bounds_of
 from engine.imaging.pyramid import Layer
 from engine.projects import overlays
 from engine.projects.edits import Coordinate, Reach
-from engine.projects.inspection import inspect_loss
+from engine.projects.inspection import inspect_loss, own_finishes
+from studio.web.responses.murals import (
+    Assessment,
+    Borrowing,
+    Loss,
+    ModelRun,
+    OwnFinish,
+    Scores,
+    Trial,
+    legend,
+)
 from studio.web.routes.dependencies import WORKS, ThisSession
-from studio.web.routes.tiles import WantedTile
-from studio.web.sessions.murals import MuralSession, legend
+from studio.web.routes.tiles import Style, WantedTile
+from studio.web.sessions.murals import MuralSession
 
 router = APIRouter(prefix="/projects/{project}")
 TileLayerName = Literal[
-    "original", "restored", "compared", "underlay", "marks", "pending", "added", "uncertainty"
+    "original", "restored", "underlay", "marks", "pending", "proposal", "added", "uncertainty"
 ]
 
 
 @router.get("/tiles/{view}")
-def tile(session: ThisSession, view: TileLayerName, wanted: WantedTile) -> Response:
-    """One tile of a picture or an overlay."""
-    return wanted.answer(_shown(session, view), session.opened.pyramid, session.tags)
+def tile(
+    session: ThisSession, view: TileLayerName, wanted: WantedTile, outline: bool = False
+) -> Response:
+    """One tile of a picture or an overlay. Its header tells a page that has fallen behind."""
+    styles: tuple[Style, ...] = (overlays.outlined,) if outline else ()
+    if view == "proposal":
+        styles += (overlays.chequered,)
+    answer = wanted.answer(_shown(session, view), session.opened.pyramid, session.tags, styles)
+    answer.headers["X-Shown-At"] = repr(session.shown_at)
+    return answer
+
+
+@router.get("/comparison/tiles")
+def alternative_tile(session: ThisSession, wanted: WantedTile, alternative: str) -> Response:
+    """One tile of an alternative that has been computed."""
+    return wanted.answer(session.compared(alternative), session.opened.pyramid, session.tags)
 
 
 def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
@@ -39,6 +60,8 @@ def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
             return overlays.marks_overlay(version)
         case "pending":
             return overlays.marks_overlay(version, waiting_for=shown.mimetic)
+        case "proposal":
+            return overlays.proposal_overlay(version)
         case "added":
             return overlays.added_overlay(shown.mimetic, shown.finished)
         case "uncertainty":
@@ -49,8 +72,6 @@ def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
             return session.opened.original
         case "restored":
             return shown.finished
-        case "compared":
-            return session.compared
 
 
 @router.get("/colour")
@@ -63,45 +84,41 @@ def colour_at(session: ThisSession, x: Coordinate, y: Coordinate) -> str | None:
     return "#" + wall.colour.to_srgb(wall.read(spot)).tobytes().hex()
 
 
+@router.get("/finishes")
+def finishes(session: ThisSession) -> list[OwnFinish]:
+    """The losses that have a finish of their own."""
+    found = own_finishes(session.opened.version.marks, session.opened.bounds)
+    return [OwnFinish(finish=finish, point=point) for finish, point in found]
+
+
 @router.get("/borrowings", dependencies=[WORKS])
-def borrowings(session: ThisSession) -> list[dict[str, Any]]:
+def borrowings(session: ThisSession) -> list[Borrowing]:
     """The sources of the restoration that is shown."""
-    return [each._asdict() for each in borrowings_in(session.opened.shown.mimetic)]
+    return [Borrowing.model_validate(each) for each in borrowings_in(session.opened.shown.mimetic)]
 
 
 @router.get("/loss", dependencies=[WORKS])
-def loss_at(session: ThisSession, x: Coordinate, y: Coordinate, reach: Reach = 0) -> dict[str, Any]:
+def loss_at(session: ThisSession, x: Coordinate, y: Coordinate, reach: Reach = 0) -> Loss:
     """Where the paint of one loss came from, and the other choices for it."""
     with session.working():
         found = inspect_loss(session.opened, (x, y), reach)
-    return {
-        "point": found.point,
-        "accepted": found.accepted,
-        "legend": legend(found.areas),
-        "borrowings": [each._asdict() for each in found.borrowings],
-        "choices": [each and asdict(each) for each in found.choices],
-        "chosen": found.chosen,
-    }
+    return Loss.model_validate(found._asdict() | {"legend": legend(found.areas)})
 
 
 @router.get("/assessment", dependencies=[WORKS])
-def assessment(session: ThisSession) -> dict[str, Any]:
+def assessment(session: ThisSession) -> Assessment:
     """The scores of the restoration that is shown."""
-    return _described(
-        session,
-        session.opened.assessment(session.opened.shown.version, session.opened.shown.mimetic),
-    )
+    version, mimetic, _ = session.opened.shown
+    return _described(session, session.opened.assessment(version, mimetic))
 
 
 @router.post("/model-runs", dependencies=[WORKS])
-def run_model(session: ThisSession, model: str) -> dict[str, Any]:
+def run_model(session: ThisSession, model: str) -> ModelRun:
     """Fill the marks with one model of a comparison, and score it."""
     with session.working() as progress:
-        fill, seconds, scores = session.opened.run_model(
-            session.project.history.version, model, progress
-        )
+        fill, seconds, scores = session.opened.run_model(session.opened.version, model, progress)
     session.model_fills[model] = fill
-    return _described(session, scores) | {"seconds": seconds, "filled": fill.area}
+    return ModelRun(assessment=_described(session, scores), seconds=seconds, filled=fill.area)
 
 
 @router.get("/model-runs/tiles")
@@ -116,18 +133,18 @@ def model_run_tile(
     return wanted.answer(shown, session.opened.pyramid, session.tags)
 
 
-def _described(session: MuralSession, assessment: Assessment) -> dict[str, Any]:
-    truth, trials = assessment.truth, assessment.trials
-    return {
-        "truth": truth and truth._asdict(),
-        "referenceRefused": session.project.companion("reference") is not None and truth is None,
-        "trials": [_trial(trial) for trial in trials],
-    }
-
-
-def _trial(trial: Trial) -> dict[str, Any]:
-    return {
-        "pictures": [data_url(picture) for picture in trial.pictures()],
-        "scores": trial.scores._asdict(),
-        "telea": trial.telea._asdict(),
-    }
+def _described(session: MuralSession, assessment: evaluation.Assessment) -> Assessment:
+    truth = assessment.truth
+    trials = [
+        Trial(
+            pictures=[data_url(picture) for picture in trial.pictures()],
+            scores=Scores.model_validate(trial.scores),
+            telea=Scores.model_validate(trial.telea),
+        )
+        for trial in assessment.trials
+    ]
+    return Assessment(
+        truth=Scores.model_validate(truth) if truth else None,
+        trials=trials,
+        reference_refused=session.project.companion("reference") is not None and truth is None,
+    )

@@ -5,24 +5,26 @@ import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
-from typing import Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from engine.caching import Cache
+from engine.errors import InputError
 from engine.imaging.fill import Fill
 from engine.imaging.marks import Marks
 from engine.imaging.origins import Basis, areas_by_basis
 from engine.imaging.outlines import bounds_of
 from engine.imaging.pyramid import top_level
 from engine.imaging.steering import Clone, Source
+from engine.languages import Language
 from engine.progress import Progress
+from engine.projects.exports import export
 from engine.projects.open_project import OpenProject
-from engine.projects.overlays import BASES
+from engine.projects.rules import FINISH_LAYERS
+from engine.projects.titles import title_of
 from engine.scratch import scratch_folder
-
-
-class CancelledError(Exception):
-    """The user stopped the work under way."""
+from studio.web.responses.murals import CloneRun, Exported, ProjectState, WaitingProposal, legend
+from studio.web.responses.problems import CancelledError, GoneError
 
 
 class MuralSession:
@@ -30,14 +32,14 @@ class MuralSession:
 
     def __init__(self, opened: OpenProject) -> None:
         self.project, self.opened = opened.project, opened
-        self.downloads = scratch_folder()
-        self.compared = self.opened.original  # the picture beside the restoration
-        self.shown_at = time.time()  # when either last changed
+        self.opened_at = self.shown_at = time.time()
         self.model_fills: dict[str, Fill] = {}  # of the comparison of models
         self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
         self.idle_steers = 0  # steers that made no pixel of the restoration
         self.basis_areas: Counter[Basis | None] = Counter()  # of the restoration
         self.done: float | None = None  # the share of the work under way
+        self._compared: Cache[Hashable, Fill] = Cache(items=4)  # by the alternative's fill key
+        self._downloads: Cache[str, TemporaryDirectory[str]] = Cache(items=4)  # by the file's name
         self._turn = threading.Lock()
         self._cancellations = 0
 
@@ -71,65 +73,78 @@ class MuralSession:
             self.idle_steers = _idle_steers(version.marks, mimetic)
             self.basis_areas = areas_by_basis(mimetic.origins)
 
-    def compare(self, alternative: str | None) -> None:
-        """Put an alternative beside the restoration, or with None the original."""
-        if alternative is None:
-            self.compared = self.opened.original
-        else:
-            with self.working() as progress:
-                version = self.opened.alternative(alternative)
-                self.compared = self.opened.fill(version, progress).finished
-        self.shown_at = time.time()
+    def compare(self, alternative: str) -> None:
+        """Make an alternative's picture ready for any page that asks for its tiles."""
+        with self.working() as progress:
+            key = self.project.history.alternative(alternative).fill_key
+            fills = self.opened.fill(self.opened.alternative(alternative), progress)
+            self._compared.put(key, fills.finished)
 
-    def state(self) -> dict[str, Any]:
+    def compared(self, alternative: str) -> Fill:
+        """The picture that `compare` has made ready."""
+
+        def gone() -> Fill:
+            raise GoneError("Run the comparison again.")
+
+        return self._compared.get(self.project.history.alternative(alternative).fill_key, gone)
+
+    def export(self, kind: str, language: Language) -> Exported:
+        """Write one export for `download` to find. The last few are kept."""
+        with self.working() as progress:
+            scratch = scratch_folder()
+            path, lost = export(self.opened, kind, Path(scratch.name), language, progress)
+            self._downloads.put(path.name, scratch)
+        return Exported(name=path.name, lost=lost)
+
+    def download(self, name: str) -> TemporaryDirectory[str]:
+        """The folder of the export with that name. It lasts while anything refers to it."""
+
+        def expired() -> TemporaryDirectory[str]:
+            raise InputError("That download has expired; export it again.")
+
+        return self._downloads.get(name, expired)
+
+    def state(self) -> ProjectState:
         """All that the page shows of the project, but its pictures."""
         moment, history, wall = time.time(), self.project.history, self.project.wall
-        proposal, shown = history.version.proposal, self.opened.shown
-        return {
-            "moment": moment,
-            "id": self.project.folder.name,
-            "name": self.project.manifest.name,
-            "width": wall.bounds.width,
-            "height": wall.bounds.height,
-            "bits": 8 * wall.colour.dtype.itemsize,
-            "topLevel": top_level(wall.bounds),
-            "settings": history.version.settings.model_dump(),
-            "alternatives": list(history.alternatives),
-            "canUndo": history.undoable is not None,
-            "canRedo": history.redoable is not None,
-            "marked": bool(history.version.last or history.version.steers),
-            "proposal": proposal and {"like": proposal.like},
-            "steers": [
-                asdict(steer) for steer in history.version.steers if not isinstance(steer, Clone)
-            ],
-            "clones": _clone_runs(history.version.marks.clones),
-            "conjecture": self.basis_areas["conjecture"],
-            "legend": legend(self.basis_areas),
-            "wasRestored": history.restored is not None,
-            "upToDate": shown.version.fill_key == history.version.fill_key,
-            "shownAt": self.shown_at,
-            "filled": shown.mimetic.area,
-            "idleSteers": self.idle_steers,
-            "altered": shown.finished.area,
-            "notes": history.notes,
-            "reference": (self.project.folder / "reference").exists(),
-            "underlay": (self.project.folder / "underlay").exists(),
-        }
+        version, shown, kept = history.version, self.opened.shown, history.alternatives
+        return ProjectState(
+            id=self.project.folder.name,
+            name=title_of(self.project.folder),
+            width=wall.bounds.width,
+            height=wall.bounds.height,
+            bits=8 * wall.colour.dtype.itemsize,
+            top_level=top_level(wall.bounds),
+            moment=moment,
+            opened_at=self.opened_at,
+            shown_at=self.shown_at,
+            settings=version.settings,
+            alternatives=list(kept),
+            compared=[name for name in kept if kept[name].fill_key in self._compared],
+            can_undo=history.undoable is not None,
+            can_redo=history.redoable is not None,
+            marked=bool(version.last or version.steers),
+            proposal=WaitingProposal(like=version.proposal.like) if version.proposal else None,
+            steers=[steer for steer in version.steers if not isinstance(steer, Clone)],
+            clones=_clone_runs(version.marks.clones),
+            idle_steers=self.idle_steers,
+            has_own_finishes=not version.marks.layers.isdisjoint(FINISH_LAYERS),
+            was_restored=history.restored is not None,
+            up_to_date=shown.version.fill_key == version.fill_key,
+            filled=shown.mimetic.area,
+            altered=shown.finished.area,
+            conjecture=self.basis_areas["conjecture"],
+            legend=legend(self.basis_areas),
+            notes=history.notes,
+            reference=(self.project.folder / "reference").exists(),
+            underlay=(self.project.folder / "underlay").exists(),
+        )
 
 
-def legend(areas: Counter[Basis | None]) -> list[dict[str, Any]]:
-    """A row for each basis: its label, its colour and its area."""
-    return [
-        {"label": BASES[basis][0], "colour": BASES[basis][1], "pixels": pixels}
-        for basis, pixels in areas.items()
-    ]
-
-
-def _clone_runs(clones: tuple[Clone, ...]) -> list[dict[str, Any]]:
-    """The strokes are too many to send with every state, so they are counted by their offset."""
+def _clone_runs(clones: tuple[Clone, ...]) -> list[CloneRun]:
     starts = {each.offset: each.points[0] for each in reversed(clones)}
     counts = Counter(each.offset for each in clones)
-    return [{"offset": o, "start": starts[o], "strokes": count} for o, count in counts.items()]
+    return [CloneRun(offset=o, start=starts[o], strokes=count) for o, count in counts.items()]
 
 
 def _idle_steers(marks: Marks, fill: Fill) -> int:

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from starlette.exceptions import HTTPException
-
 from engine.caching import Cache
 from engine.limits import LOCAL, Limits
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
 from studio.web.hosting.storage import Storage
+from studio.web.responses.problems import RefusalError
 from studio.web.sessions.murals import MuralSession
 from studio.web.sessions.temples import TempleSessions
 
@@ -34,6 +33,7 @@ class Studio:
         self.home, self.examples, self.storage, self.limits = home, examples, storage, limits
         self.murals: Cache[Path, MuralSession] = Cache(items=16 if storage else 6)  # by project
         self.temples: Cache[Path, TempleSessions] = Cache(items=24)  # by visitor
+        self.example_thumbnails: Cache[str, bytes] = Cache(megabytes=16)
         self._jobs: list[Path] = []  # the folder of each one's visitor
         self._counting = threading.Lock()
 
@@ -57,7 +57,7 @@ class Studio:
         with self._counting:
             is_busy = len(self._jobs) >= JOBS_IN_ALL or self._jobs.count(visitor) >= JOBS_EACH
             if self.storage and is_busy:
-                raise HTTPException(503, "The studio is busy; try again in a moment.")
+                raise RefusalError(503, "The studio is busy; try again in a moment.")
             self._jobs.append(visitor)
         try:
             yield

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Hashable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from engine.caching import Cache
 from engine.errors import InputError
@@ -21,6 +20,8 @@ from engine.limits import Limits
 from engine.networks.compute import Compute
 from engine.projects.temple_study import Framing, Subject, TempleStudy
 from engine.scratch import scratch_folder
+from studio.web.responses.problems import GoneError
+from studio.web.responses.temples import Figures, StudyState
 
 
 class TempleSession:
@@ -47,30 +48,30 @@ class TempleSession:
             raise InputError("There is no such panel.")
         return self.study.panels[label]
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> StudyState:
         """All that the page shows of the study, but its pictures."""
         study, bounds = self.study, self.study.subject.ruin.bounds
         figures = {
-            label: result.scores
-            | {
-                "seconds": result.seconds,
-                "added": 100 * result.fill.area / (study.frame.width * study.frame.height),
-            }
+            label: Figures(
+                added=100 * result.fill.area / (study.frame.width * study.frame.height),
+                seconds=result.seconds,
+                **{name: result.scores.get(name) for name in ("ssim", "gain", "masked_ssim")},
+            )
             for label, result in study.results.items()
         }
-        return {
-            "id": self.id,
-            "name": study.subject.name,
-            "width": bounds.width,
-            "height": bounds.height,
-            "topLevel": top_level(bounds),
-            "frame": study.frame,
-            "blind": study.blind,
-            "panels": list(study.panels),
-            "reconstructions": list(study.results),
-            "lost": listed(carried(study.subject.ruin, FORMATS[self.suffix]).lost),
-            "figures": {} if study.blind else figures,
-        }
+        return StudyState(
+            id=self.id,
+            name=study.subject.name,
+            width=bounds.width,
+            height=bounds.height,
+            top_level=top_level(bounds),
+            frame=study.frame,
+            blind=bool(study.shuffle),
+            panels=list(study.panels),
+            reconstructions=list(study.results),
+            lost=listed(carried(study.subject.ruin, FORMATS[self.suffix]).lost),
+            figures={} if study.shuffle else figures,
+        )
 
 
 class TempleSessions:
@@ -81,7 +82,7 @@ class TempleSessions:
         self._pyramids: Cache[Rect, Pyramid] = Cache(items=1)
         self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
 
-    def add(self, session: TempleSession) -> dict[str, Any]:
+    def add(self, session: TempleSession) -> StudyState:
         """Keep `session`, and return its state."""
         return self._sessions.get(session.id, lambda: session).state()
 
@@ -89,7 +90,7 @@ class TempleSessions:
         """The session with that id, unless later ones have pushed it out."""
 
         def gone() -> TempleSession:
-            raise InputError("That study is no longer open; open the ruin again.")
+            raise GoneError("That study is no longer open; open the ruin again.")
 
         return self._sessions.get(identifier, gone)
 

@@ -40,6 +40,7 @@ def brush_and_restore(page, url):
     page.wait_for_selector(".leaflet-tile-loaded")
     page.mouse.click(500, 300)
     page.click("#restore")
+    page.click("#score")
     expect(page.locator("#assessment")).to_contain_text("True scores")
     page.close()
 

@@ -12,7 +12,6 @@ from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
 from playwright.sync_api import expect
-from starlette.exceptions import HTTPException
 
 import engine
 from engine.imaging.formats import encode
@@ -21,6 +20,7 @@ from engine.imaging.rects import Rect
 from engine.networks.catalogue import weights_of
 from engine.projects.edits import FIRST_CLASS
 from studio.web.hosting.storage import Storage
+from studio.web.responses.problems import RefusalError
 from tests.studio.server import HOSTED, Server
 
 PASS = {"X-Intonaco-Password": "lime"}
@@ -203,7 +203,7 @@ def test_ten_visitors_work_at_once_beside_a_long_job(server, frieze):
             time.sleep(0.05)
         visits = list(pool.map(visit, range(10)))
         slow.post(f"{large}/cancellation")
-        assert long_job.result().json() == {"detail": "Cancelled."}  # so it was still running
+        assert long_job.result().json()["reason"] == "cancelled"  # so it was still running
     for wall, mask, shown in visits:
         assert (np.asarray(shown) == engine.restore(wall, mask)).all()
 
@@ -218,10 +218,10 @@ def test_idle_work_expires_and_the_disk_is_capped(tmp_path):
     assert forgotten == [storage.visitors / "idle"]
     assert list(storage.visitors.iterdir()) == [storage.visitors / "busy"]
     storage.check_room(storage.visitors / "busy", 100)
-    with pytest.raises(HTTPException, match="Your share"):
+    with pytest.raises(RefusalError, match="Your share"):
         storage.check_room(storage.visitors / "busy", 101)
     storage.reserve(1000)
-    with pytest.raises(HTTPException, match="studio is full"):
+    with pytest.raises(RefusalError, match="studio is full"):
         storage.reserve(101)
 
 
