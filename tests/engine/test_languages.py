@@ -36,7 +36,7 @@ REFUSALS = re.compile("(Input|EmptyMask|LaterWork|MostlyDamage|Gone|Refusal)Erro
 
 
 def messages():
-    """The id of each refusal. An f-string has none, and so is never found among the translations."""
+    """The id of each refusal. An f-string has none, so no translation is found for it."""
     for place in SHOWN_IN_THE_STUDIO:
         for path in [ROOT / place] if place.endswith(".py") else (ROOT / place).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text("utf-8"))):

@@ -61,7 +61,7 @@ def test_live_strokes_reach_the_screen_and_a_proposal_stays_on_it(page, picture,
     expect(page.locator("#proposal")).to_be_visible()
     page.click("#restore")
     page.click("[data-view=restored]")
-    expect(page.locator("#restore")).not_to_have_class("primary")
+    expect(page.locator("#after .caption")).to_have_text("Not restored yet")
     expect(page.locator("#after .leaflet-layer")).to_have_count(2)
 
 

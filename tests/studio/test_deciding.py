@@ -46,7 +46,7 @@ def test_a_click_shows_the_source_and_steps_through_the_choices(page, wall, tmp_
     page.click("#undo")
     expect(choice).to_contain_text("Automatic")
     page.keyboard.press("s")
-    drag(page, (0, -100), (0, 100))
+    drag(page, (0, -100), (3, 100))  # not quite any candidate
     expect(choice).to_contain_text("Your own source")
 
     page.keyboard.press("a")

@@ -20,15 +20,20 @@ const library = slice("murals.library", {
   thumbnails: /** @type {Record<string, string>} */ ({}),
 });
 
+let asked = 0;
+
 const close = () => void Object.assign(library, { shown: false });
 
 /** @param {() => Promise<Api["ProjectState"]>} opening */
 export async function open(opening) {
+  const turn = ++asked;
   close();
   notify("");
   await settled();
-  begin(await working(t("Opening"), opening()));
-  if (!mural.project?.wasRestored) mural.step = "mark";
+  const opened = await working(t("Opening"), opening());
+  if (turn !== asked) return;
+  begin(opened);
+  if (!opened.wasRestored) mural.step = "mark";
 }
 
 const openFile = (/** @type {File} */ file) => open(() => request("post", "/projects", { file }));
