@@ -44,6 +44,7 @@ class Visit:
     def strokes(self) -> Cost:
         """The median of live strokes, 120 px long, at 100% in the middle of the wall."""
         self.click("#actual")
+        self.page.click("[data-step=fill]")
         self.click("#live")
         box, mouse, costs = self.page.locator("#stage").bounding_box(), self.page.mouse, []
         assert box
@@ -62,12 +63,15 @@ class Visit:
         """Go through the murals tab."""
         page, costs = self.page, self.costs
         page.click("#open")
+        self.wait()  # for the thumbnails
         costs["open"] = self.upload("[data-upload=wall]", inputs.wall)
         costs["tiles"] = self.click("#actual")
         costs["stroke"] = self.strokes()
         self.click("#clear")
+        page.click("[data-step=mark]")
         costs["mask"] = self.upload("[data-upload=mask]", inputs.mask)
         first, *others = reversed(MODELS)  # the default last, for what follows
+        page.click("[data-step=fill]")
         self.choose("#model", first)
         costs[first] = self.click("#restore")
         costs |= {model: self.choose("#model", model) for model in others}
@@ -75,14 +79,15 @@ class Visit:
         costs |= {finish: self.choose("#finish", finish) for finish in FINISHES[1:]}
         self.choose("#finish", FINISHES[0])
         costs["export"] = self.click("[data-export=restored]")
-        page.click("text=Report and export")
+        page.click("[data-step=record]")
         costs["report"] = self.click("[data-export=report]")
         costs["stroke among other marks"] = self.strokes()
+        page.click("[data-step=mark]")
         costs["detect"] = self.click("#detect")
 
     def temples(self, inputs: Inputs) -> None:
         """Go through the temples tab."""
-        self.click("#murals [data-tab=temples]")
+        self.click("[data-tab=temples]")
         self.costs["render"] = self.click("#another")
         self.costs["reconstruct"] = self.upload("#upload-ruin", inputs.ruin)
 

@@ -10,7 +10,6 @@ from engine.errors import InputError
 from engine.limits import LOCAL, Limits
 from engine.projects.archive import SUFFIX, read_archive
 from engine.projects.project import JOURNAL, Project
-from engine.projects.thumbnails import kept_thumbnail
 from engine.projects.titles import rename, stem_of, title_of
 
 
@@ -54,10 +53,6 @@ class Library:
     def rename(self, identifier: str, title: str) -> None:
         """Give the project with that id a title."""
         rename(self._existing(identifier), title)
-
-    def thumbnail(self, identifier: str) -> bytes:
-        """A small JPEG of that project's original."""
-        return kept_thumbnail(self._existing(identifier), lambda: self.open(identifier).wall)
 
     def delete(self, identifier: str) -> None:
         """Delete the project with that id, for good."""

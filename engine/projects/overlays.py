@@ -127,7 +127,7 @@ def straightened(premultiplied: Pixels) -> Pixels:
 
 def outlined(tile: Pixels) -> Pixels:
     """Only the edges of a straightened tile's colours, so that the paint within shows."""
-    change = cv2.morphologyEx(tile, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    change = cv2.morphologyEx(tile, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     return tile * (change.max(axis=2, keepdims=True) > 0)
 
 

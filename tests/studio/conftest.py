@@ -11,6 +11,7 @@ from starlette.testclient import TestClient
 from studio.cli import main
 from studio.web.app import PREFIX, mount
 from studio.web.sessions.studio import Studio
+from tests.studio.gestures import visit
 from tests.studio.server import Server
 
 expect.set_options(timeout=20_000)
@@ -83,3 +84,11 @@ def page(context, server):
         each.close()
     assert errors == []
     assert [url for url in requested if not url.startswith((server.url, "data:", "blob:"))] == []
+
+
+@pytest.fixture
+def tab(page):
+    """The temples tab, with its first ruin."""
+    visit(page, "temples")
+    expect(page.locator("figure .leaflet-tile-loaded")).to_have_count(6)
+    return page

@@ -1,5 +1,7 @@
 """What a person does on the page."""
 
+import base64
+import io
 from urllib.parse import urljoin
 
 import numpy as np
@@ -64,3 +66,56 @@ def saved(page, button, folder):
 
 def marked(page, folder):
     return np.asarray(Image.open(download(page, "mask", folder))) > 0
+
+
+def marked_wall(page, pixels, folder, name="wall.png"):
+    """A small wall, open with one stroke across its middle."""
+    Image.fromarray(pixels).save(folder / name)
+    open_wall(page, folder / name)
+    drag(page, (-40, 0), (40, 0))
+
+
+def restore(page):
+    page.click("#restore")
+    expect(page.locator("#after .caption")).to_have_text("Restored")
+
+
+def drawn(page, pane, layer=0):
+    """The first tile of one of a pane's layers, as RGBA."""
+    tile = page.locator(f"{pane} .leaflet-layer").nth(layer).locator(".leaflet-tile-loaded").first
+    encoded = tile.evaluate("canvas => canvas.toDataURL()").split(",")[1]
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(encoded))))
+
+
+def comes_to_show(page, pane, picture):
+    """Wait until the pane has exactly these pixels."""
+    height, width = picture.shape[:2]
+    wait_until(page, lambda: (drawn(page, pane)[:height, :width, :3] == picture).all())
+
+
+def wait_until(page, condition):
+    for _ in range(600):
+        if condition():
+            return
+        page.wait_for_timeout(50)
+    raise TimeoutError
+
+
+class Held:
+    """Holds up the page's requests to an address, as a slow network or a large wall would."""
+
+    def __init__(self, page, pattern):
+        self.page, self.routes, self.holding = page, [], True
+        page.route(pattern, self.take)
+
+    def take(self, route):
+        self.routes.append(route) if self.holding else route.continue_()
+
+    def wait(self):
+        wait_until(self.page, lambda: self.routes)
+        return self.routes[0]
+
+    def release(self):
+        self.holding = False
+        for route in self.routes:
+            route.continue_()

@@ -1,22 +1,17 @@
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 import engine
 from engine.evaluation.ratings import CRITERIA, RatingBook, rankings
-from tests.studio.gestures import saved, visit
+from engine.imaging.formats import encode
+from engine.projects.sheet import BANNER
+from tests.studio.gestures import saved
 from tests.xmp import xmp_of
-
-
-@pytest.fixture
-def tab(page):
-    visit(page, "temples")
-    expect(page.locator("#temples figure")).to_have_count(6)
-    return page
 
 
 def stroke(tab, start, end):
@@ -67,9 +62,22 @@ def test_an_upload_is_cropped_and_kept_where_brushed(tab, renders, tmp_path):
     assert not added()[:, 140:].any()
 
 
+def test_the_sheet_names_a_ruin_that_is_not_in_ascii(tab, picture, tmp_path):
+    def banner(name):
+        file = {"name": name, "mimeType": "image/png", "buffer": encode(picture)}
+        with tab.expect_file_chooser() as chooser:
+            tab.click("#upload-ruin")
+        chooser.value.set_files(file)
+        expect(tab.locator("#ruin-name")).to_have_text(name)
+        return np.asarray(Image.open(saved(tab, "#sheet", tmp_path)))[:BANNER]
+
+    assert (banner("Ségeste & <b>.png") != banner("Ποσειδωνία.png")).any()
+
+
 def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
     tab.click("#review summary")
     tab.fill("#rater", "=1+1 <i>")
+    tab.select_option("#degree", "0")  # which no ruin for review has
     tab.click("#review-new")
     expect(tab.locator("#temples figcaption")).to_have_text(["Ruin", *"ABCD", "Complete temple"])
     for mark, letter in enumerate("ABCD", 2):
@@ -87,6 +95,8 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
         "5",
     )
     expect(tab.locator("#sheet")).to_be_enabled()
+    plan, _, degree = re.match(r"(.*)-(\d+)-degree(\d)", tab.inner_text("#ruin-name")).groups()
+    assert (tab.input_value("#plan"), tab.input_value("#degree")) == (plan, degree)
     best = rows[3]["model"].removeprefix("temples-")
     expect(tab.locator("#rankings td").first).to_have_text(f"{best} 5.00")
 

@@ -1,6 +1,7 @@
 """Routes that list, start and delete projects."""
 
 import hashlib
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,7 @@ from engine.projects.edits import FIRST_CLASS, Name
 from engine.projects.exports import EXPORTS
 from engine.projects.project import Project
 from engine.projects.simulation import example_project, simulated_project
-from engine.projects.thumbnails import thumbnail
+from engine.projects.thumbnails import kept_thumbnail, thumbnail
 from studio.web.responses.library import (
     Catalogue,
     ListedExample,
@@ -121,9 +122,16 @@ def example_thumbnail(studio: ThisStudio, name: str) -> Response:
 
 
 @router.get("/projects/{project}/thumbnail", dependencies=[WORKS])
-def project_thumbnail(library: OwnLibrary, project: str) -> Response:
+def project_thumbnail(studio: ThisStudio, library: OwnLibrary, project: str) -> Response:
     """A small picture of a project's original."""
-    return Response(library.thumbnail(project), media_type="image/jpeg")
+    folder = library.folder(project)
+
+    def wall() -> Wall:  # it starts no session, which would push out one in use
+        opening = partial(library.open, project)
+        is_open = folder in studio.murals
+        return (studio.session_in(folder, opening).project if is_open else opening()).wall
+
+    return Response(kept_thumbnail(folder, wall), media_type="image/jpeg")
 
 
 @router.put("/projects/{project}/title", dependencies=[STORES])

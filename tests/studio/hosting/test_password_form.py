@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
+from engine.languages import translate
 from studio.web.hosting.password import Password
 
 STUDIO, HOST = "http://127.0.0.1:7901/", "http://127.0.0.1:7902/"  # answered inside the browser
@@ -31,5 +32,13 @@ def test_in_a_frame_it_offers_a_tab_of_its_own(browser, form):
         assert opened.value.url == STUDIO
 
 
-def test_it_is_in_the_browsers_language(form):
-    assert "propia pestaña" in form("fr, es-MX;q=0.8, en;q=0.5")
+def test_it_is_styled_and_in_the_users_language(browser, form):
+    with browser.new_page() as page:
+        body = form("fr, es-MX;q=0.8, en;q=0.5")
+        page.route(STUDIO, lambda route: route.fulfill(body=body, content_type="text/html"))
+        page.goto(STUDIO)
+        expect(page.get_by_role("button")).to_have_css("background-color", "rgb(168, 72, 42)")
+        assert page.inner_text("label") == translate("es", "Password")
+        page.select_option("select", "zh")
+        page.reload()
+        assert page.inner_text("label") == translate("zh", "Password")

@@ -21,6 +21,7 @@ from engine.networks.catalogue import weights_of
 from engine.projects.edits import FIRST_CLASS
 from studio.web.hosting.storage import Storage
 from studio.web.responses.problems import RefusalError
+from tests.studio.gestures import saved
 from tests.studio.server import HOSTED, Server
 
 PASS = {"X-Intonaco-Password": "lime"}
@@ -76,6 +77,20 @@ def test_a_browser_gives_the_password_once(server, browser):
     page.wait_for_selector(".leaflet-tile-loaded")
     expect(page.locator("#expiry")).to_contain_text("24 idle hours")
     page.close()
+
+
+def test_quick_presses_on_the_view_leave_a_living_study(server, browser, tmp_path):
+    with browser.new_context(extra_http_headers=PASS) as context:
+        page, refused = context.new_page(), []
+        page.add_init_script("sessionStorage.intonacoTab = 'temples'")
+        page.on("response", lambda each: "/temples" in each.url and refused.append(not each.ok))
+        page.goto(server.url)
+        page.focus("#bearing")
+        for _ in range(10):
+            page.keyboard.press("ArrowRight")
+        expect(page.locator("#ruin-name")).to_contain_text("-34-")
+        expect(page.locator("figure .leaflet-tile-loaded")).to_have_count(6)
+        assert "-34-" in saved(page, "#sheet", tmp_path).name and not any(refused)
 
 
 def test_the_three_endpoints_agree_with_python(api, tmp_path, picture, mask):

@@ -6,7 +6,7 @@ import { preferences } from "./preferences.js";
 
 /** @type {Record<string, (file: File) => unknown>} */
 const dropTargets = {};
-const chooser = element("input", { type: "file" });
+const chooser = document.body.appendChild(element("input", { id: "file", type: "file", hidden: true }));
 
 /** @param {(file: File) => unknown} use */
 export function pick(use) {

@@ -15,7 +15,7 @@ const LEAST_MOVE = 1.5; // px of the screen
  * @typedef {Pick<Tool, "gesture" | "complete" | "colour" | "width">} Used
  * @typedef {object} Surface
  * @property {import("./viewport.js").Viewport} viewport
- * @property {() => Used} [tool] without one, dragging pans
+ * @property {() => Used | undefined} [tool] without one, dragging pans
  * @property {() => Used | undefined} [eraser] for the other end of a pen
  * @property {() => Promise<unknown>} [settled] waits for whatever follows a tool's own work
  * @typedef {{ surface: Surface, tool: Used, points: Point[], pointer?: PointerEvent }} Gesture the keyboard has no pointer

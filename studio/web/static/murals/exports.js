@@ -7,14 +7,14 @@ import { saveFrom } from "../core/files.js";
 import { t } from "../core/language.js";
 import { ask, notify, notifyLost } from "../core/messages.js";
 import { preferences } from "../core/preferences.js";
-import { restore } from "./restoring.js";
+import { needsFill, restore } from "./restoring.js";
 import { cancellable, projectAddress, projectRequest, refresh, settled } from "./saving.js";
 import { project } from "./state.js";
 
 /** Bring the screen in line with the file to come. Resolves to whether the file is still wanted. */
 async function showFillFirst() {
   await refresh();
-  if (!project().upToDate) await restore();
+  if (needsFill()) await restore();
   return (
     project().altered ||
     ask(t("Nothing is filled, so this file would show no restoration."), { anyway: t("Download it anyway") })

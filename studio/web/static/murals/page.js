@@ -32,7 +32,7 @@ function title(opened) {
     h(
       "p.facts",
       {},
-      h("span", {}, t("{0} × {1}, {2} bit", opened.width, opened.height, opened.bits)),
+      h("span", { id: "dimensions" }, t("{0} × {1}, {2} bit", opened.width, opened.height, opened.bits)),
       h("span", { id: "saved", role: "status", class: saving.stalled && "alarm" }, saved),
     ),
   ];

@@ -14,6 +14,7 @@ export const fills = slice("murals.fills", { asked: 0 });
 let waiting = null;
 /** @type {Promise<unknown>} */
 let running = Promise.resolve();
+let latest = running;
 
 /** Calls made while a fill is running share the next one. */
 function fill() {
@@ -25,28 +26,29 @@ function fill() {
   return waiting;
 }
 
-/** @param {() => Promise<void>} work */
+/** @param {Promise<void>} work */
 async function counted(work) {
   fills.asked += 1;
+  latest = work.catch(() => {});
   try {
-    await work();
+    await work;
   } finally {
     fills.asked -= 1;
   }
 }
 
 /** Fill the project as it is now. */
-export const restore = () => counted(() => command({ kind: "restore" }, { quiet: true }).then(fill));
+export const restore = () => counted(command({ kind: "restore" }, { quiet: true }).then(fill));
 
 /** Resolves once the fills that were asked for have ended. */
-export const filled = () =>
-  settled()
-    .then(() => new Promise((resolve) => setTimeout(resolve)))
-    .then(() => running);
+export const filled = () => latest;
+
+/** A fill under way may be of an earlier version, and would then put the picture out of date. */
+export const needsFill = () => !project().upToDate || fills.asked > 0;
 
 /** Bring the fill up to date, if the user has asked for one before. */
 export async function refill() {
-  if (project().wasRestored && !project().upToDate && !mural.live) await restore();
+  if (project().wasRestored && needsFill() && !mural.live) await restore();
 }
 
 /** Send a command that is about the fill, and show its effect. @param {Command} made */
@@ -65,14 +67,15 @@ export const RESTORE = action("murals", {
   name: "restore",
   label: () => t("Restore"),
   shortcut: "r",
+  disabled: () => !mural.project,
   run: restoreAndShow,
 });
 
 watchProject(
   () => mural.live && saving.edits + 1,
-  (edits) => edits && !project().upToDate && restore(),
+  (edits) => edits && needsFill() && restore(),
 );
 watchProject(
   ({ openedAt }) => openedAt,
-  () => project().wasRestored && !project().upToDate && counted(fill),
+  () => project().wasRestored && !project().upToDate && counted(fill()),
 );

@@ -11,6 +11,7 @@ import { projectAddress, refresh } from "./saving.js";
 import { looking, mural, project, shownOverlay, watchProject } from "./state.js";
 
 const CAPTION_ROOM = 32; // px
+const SPARSE_GAIN = 1.5;
 const CLICK_REACH = 10; // px of the screen
 
 /** A tool's `place` is "rail", or begins with its step of the panel, as "fill/steer" does. */
@@ -23,7 +24,7 @@ export const viewport = new Viewport("murals", CAPTION_ROOM);
 /** @type {import("../core/gestures.js").Surface} */
 const surface = {
   viewport,
-  tool: () => toolbox.chosen,
+  tool: () => (mural.project ? toolbox.chosen : undefined),
   eraser: () => toolbox.tools.get("eraser"),
   settled: async () => mural.live && filled(),
 };
@@ -62,11 +63,16 @@ export function wallTiles(view, more, query) {
   };
 }
 
-/** @type {(view: string) => TileSource} */
-const marks = (view) =>
-  wallTiles(view, { edition: project().moment, opacity: mural.marksOpacity }, mural.outlines ? { outline: true } : {});
+/** Lines and patterns cover little, so they are drawn stronger. @type {(view: string, isSparse?: boolean) => TileSource} */
+function marks(view, isSparse = mural.outlines) {
+  const opacity = isSparse ? Math.min(SPARSE_GAIN * mural.marksOpacity, 1) : mural.marksOpacity;
+  return wallTiles(view, { edition: project().moment, opacity }, mural.outlines ? { outline: true } : {});
+}
 
-const proposal = () => project().proposal && { ...marks("proposal"), opacity: Math.max(mural.marksOpacity, 0.5) };
+const proposal = () => project().proposal && marks("proposal", true);
+
+/** The marks that the restoration lacks. A live fill usually comes at once, and drawing them would delay it. */
+const unfilled = () => [!project().upToDate && !(mural.live && fills.asked) && marks("pending"), proposal()];
 
 function beforeLayers() {
   const [{ view, compared, underlayOpacity }, { underlay, moment }] = [looking, project()];
@@ -76,18 +82,15 @@ function beforeLayers() {
     return [wallTiles("original"), second, marks("marks"), proposal()];
   }
   if (view === "restored") return [];
-  if (compared === null) return [wallTiles("original")];
+  if (compared === null) return [wallTiles("original"), ...(view === "wipe" ? unfilled() : [])];
   const url = projectAddress("/comparison/tiles", { query: { alternative: compared } });
   return [project().compared.includes(compared) && { ...wallTiles("original", { edition: moment, answered }), url }];
 }
 
 function afterLayers() {
   if (looking.view === "marks") return [];
-  const [{ shownAt, upToDate }, overlay] = [project(), shownOverlay()];
-  // A live fill usually comes at once, and drawing the marks that wait for it would delay it.
-  const waiting = !upToDate && !(mural.live && fills.asked) && marks("pending");
-  const ofFill = { edition: shownAt, answered };
-  return [wallTiles("restored", ofFill), waiting, proposal(), overlay && wallTiles(overlay, ofFill)];
+  const [overlay, ofFill] = [shownOverlay(), { edition: project().shownAt, answered }];
+  return [wallTiles("restored", ofFill), ...unfilled(), overlay && wallTiles(overlay, ofFill)];
 }
 
 watchProject(

@@ -7,10 +7,10 @@ import { t } from "../../core/language.js";
 import { notify, working } from "../../core/messages.js";
 import { cased, dot } from "../../core/shapes.js";
 import { same } from "../../core/store.js";
-import { restore } from "../restoring.js";
+import { needsFill, restore } from "../restoring.js";
 import { command, projectRequest, settled } from "../saving.js";
 import { legendView, sourceShapes } from "../sources.js";
-import { project, projectSlice, showRestoration, watchProject } from "../state.js";
+import { projectSlice, showRestoration, watchProject } from "../state.js";
 import { clickReach, drawOnWall, toolbox } from "../viewer.js";
 
 const inspecting = projectSlice("inspecting", { loss: /** @type {Api["Loss"] | null} */ (null), stepping: false });
@@ -38,7 +38,7 @@ export async function inspect(point, reach) {
   closeLoss();
   notify("");
   await settled();
-  if (!project().upToDate) await restore();
+  if (needsFill()) await restore();
   showRestoration();
   await look(point, reach);
 }
