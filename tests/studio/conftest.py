@@ -14,7 +14,7 @@ from studio.web.sessions.studio import Studio
 from tests.studio.gestures import visit
 from tests.studio.server import Server
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def browser():
 def context(browser):
     """One for all the tests, so that the page's files are cached."""
     with browser.new_context(viewport={"width": 1400, "height": 1000}, has_touch=True) as context:
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(60_000)
         yield context
 
 

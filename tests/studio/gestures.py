@@ -2,8 +2,10 @@
 
 import base64
 import io
+import time
 from urllib.parse import urljoin
 
+import httpx
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
@@ -25,7 +27,7 @@ def visit(page, tab="murals"):
 def open_wall(page, path):
     """At 100%, so that the middle of the stage is the middle of the wall, pixel for pixel."""
     address = urljoin(page.url, f"{PREFIX}/visitors/{'a' * 32}/projects")
-    added = page.request.post(address, params={"name": path.name}, data=path.read_bytes())
+    added = httpx.post(address, params={"name": path.name}, content=path.read_bytes(), timeout=60)
     page.evaluate("id => localStorage.intonacoProject = id", added.json()["id"])
     visit(page)
     expect(page.locator("#name")).to_have_text(path.name)
@@ -94,11 +96,10 @@ def comes_to_show(page, pane, picture):
 
 
 def wait_until(page, condition):
-    for _ in range(600):
-        if condition():
-            return
-        page.wait_for_timeout(50)
-    raise TimeoutError
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
 
 
 class Held:

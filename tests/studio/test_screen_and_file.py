@@ -83,7 +83,7 @@ def test_cancelling_erasing_and_undoing_never_leave_a_stale_picture_unnamed(
     expect(caption).to_have_text("Restored")
 
     page.keyboard.press("e")
-    drag(page, (0, -30), (0, 30))
+    drag(page, (25, -30), (25, 30))
     expect(caption).to_have_text("Out of date")
     expect(page.locator("#status")).to_contain_text("lacks your latest changes")
     comes_to_show(page, "#after", downloaded(page, tmp_path))
