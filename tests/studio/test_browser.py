@@ -116,9 +116,10 @@ def test_a_large_wall_survives_a_killed_server(page, server, frieze, tmp_path):
     expect(page.locator("#saved")).to_have_text("Saved")
     page.reload()
     expect(page.locator("#name")).to_have_text("large.tif")
-    expect(page.locator("#score")).to_be_visible()
+    expect(page.locator("#status")).to_contain_text("out of date")  # for the dab that waited
     assert marked(page, tmp_path)[2200, 2850]
     page.click("#undo")
+    expect(page.locator("#score")).to_be_visible()
 
     after = download(page, "restored", tmp_path)
     assert after.read_bytes() == before.read_bytes()

@@ -107,7 +107,7 @@ export function scoreLine() {
     mural.step = "review";
     scores.wanted = true;
   }
-  return button([h("span", {}, words, " ", h("small", {}, details), " ", h("u", {}, t("Details")))], showDetails, {
+  return button([h("span", {}, words, " ", h("small", {}, details, " ", h("u", {}, t("Details"))))], showDetails, {
     id: "score",
     key: "score",
     class: "status",
