@@ -45,11 +45,16 @@ export const projectAddress = (rest, sent) =>
 /** Take in what another tab, or a restart, has changed. */
 export const refresh = async () => receive(await projectRequest("get", ""));
 
-export const cancel = () => projectRequest("post", "/cancellation");
+export const cancel = (ids = { project: project().id }) => projectRequest("post", "/cancellation", { ids });
 
 /** Wait for long work on the project, which has progress and can be cancelled. @type {<T>(label: string, work: Promise<T>) => Promise<T>} */
-export const cancellable = (label, work) =>
-  working(label, work, { progress: () => projectRequest("get", "/progress"), cancel });
+export function cancellable(label, work) {
+  const ids = { project: project().id }; // another may be opened meanwhile
+  return working(label, work, {
+    progress: () => projectRequest("get", "/progress", { ids }),
+    cancel: () => cancel(ids),
+  });
+}
 
 /**
  * Run `send` after all earlier changes, and again until the server has it.
