@@ -114,7 +114,6 @@ class Held:
 
     def wait(self):
         wait_until(self.page, lambda: self.routes)
-        return self.routes[0]
 
     def release(self):
         self.holding = False

@@ -19,6 +19,7 @@ def test_a_list_a_keyboard_stroke_and_a_notice_leave_the_next_gesture_alone(page
 
     page.keyboard.press("s")
     drag(page, (0, -100))
+    expect(page.locator("#notice")).to_be_visible()
     notice = page.locator("#notice").bounding_box()
     x, y = (
         np.subtract((notice["x"] + 30, notice["y"] + 12), on_stage(page, 0, 0)).astype(int).tolist()

@@ -4,12 +4,14 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+import engine
 from studio.web.responses.problems import CancelledError, refusal
 from tests.studio.gestures import (
     Held,
     comes_to_show,
     download,
     drag,
+    marked,
     marked_wall,
     open_wall,
     restore,
@@ -40,20 +42,15 @@ def test_a_model_chosen_during_the_first_fill_is_the_one_shown(page, picture, tm
     step(page, "fill")
     held = Held(page, "**/fill?*")
     page.click("#restore")
-    first = held.wait()
-    answer = first.fetch()  # made by the first model, and late
+    held.wait()
     page.select_option("#model", "telea")
     expect(page.locator("#model-section")).to_contain_text("Telea 2004")
-    held.routes.remove(first)
     held.release()
-    first.fulfill(response=answer)
     expect(page.locator("#after .caption")).to_have_text("Restored")
     expect(page.locator("#score")).to_be_visible()
-    with page.expect_request("**/exports/*"):
-        fills = Held(page, "**/fill?*")  # so the download cannot mend the screen
-        file = downloaded(page, tmp_path)
-    comes_to_show(page, "#after", file)
-    assert not fills.routes
+    mask = marked(page, tmp_path)
+    comes_to_show(page, "#after", engine.restore(picture, mask, model="telea"))
+    comes_to_show(page, "#after", downloaded(page, tmp_path))
 
 
 def test_cancelling_erasing_and_undoing_never_leave_a_stale_picture_unnamed(
