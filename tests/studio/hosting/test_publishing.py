@@ -113,7 +113,8 @@ def test_a_published_space_runs_from_its_own_files_on_zero_gpu(intonaco, hub, tm
     with Server(
         tmp_path / "home", ["app.py"], space, SPACE_ID="owner/studio", SPACES_ZERO_GPU="true"
     ) as server:
-        assert "degree3.png" in server.visitor().get("/library").json()["examples"]
+        examples = server.visitor().get("/library").json()["examples"]
+        assert "degree3.png" in [each["name"] for each in examples]
         client = Client(server.url, download_files=tmp_path, analytics_enabled=False)
         client.predict(handle_file(ruin), api_name="/detect")
         assert not (space / "gpu-was-lent").exists()
