@@ -87,7 +87,7 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
     tab.click("text=Save the ratings")
     expect(tab.locator("#rankings")).to_contain_text("Ratings: 1;")
     with saved(tab, "#ratings-csv", tmp_path).open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+        rows = list(csv.DictReader(file))[-4:]  # other tests' ratings come first
     assert len({row["model"] for row in rows}) == 4
     assert (rows[3]["rater"], rows[3]["comment"], rows[3]["shadows"]) == (
         "'=1+1 <i>",
