@@ -55,8 +55,10 @@ def fetch(file: HubFile, progress: Progress = unwatched) -> None:
         if cancellations:
             raise cancellations[0] from None
         raise InputError(
-            f"{file.name} could not be downloaded from huggingface.co/{file.repository}; "
-            "check that you are online, or give a copy of it to `intonaco models --add`."
+            "{0} could not be downloaded from huggingface.co/{1}; "
+            "check that you are online, or give a copy of it to `intonaco models --add`.",
+            file.name,
+            file.repository,
         ) from error
 
 

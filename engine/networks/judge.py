@@ -16,6 +16,7 @@ from engine.networks.blueprints import Blueprint
 CUES = 26
 NOISE = 20  # squared levels
 LEVELS = 16  # a difference of this many counts as moderate
+BARRED = 12  # taken off the logit of paint that may not be copied
 NEAR, FAR = 1.5, 5.0  # blurs that carry the evidence of the ring into the hole
 
 
@@ -80,18 +81,16 @@ class Judge(nn.Module):
         with torch.autocast(options.device.type, enabled=False):
             shares = 1 / overlaps.sum(2)  # one source counts once, however often it was found
             cues, small = _cues(options, unfit, evident, case.depth, shares), _halved(options)
-        barred, sets = 12 * _halved(unfit) - shares.log()[..., None, None], options.shape[:2]
+        sets, priors = options.shape[:2], shares.log()[..., None, None]
         hidden = self.alone(_pictures(cues))
-        says = (self.first_say(hidden).view(barred.shape) - barred).softmax(1)[:, :, None]
+        merits = self.first_say(hidden).unflatten(0, sets)[:, :, 0]
+        says = (merits + priors - BARRED * _halved(unfit)).softmax(1)[:, :, None]
         common = self.shared((says * hidden.unflatten(0, sets)).sum(1))
-        hidden = self.together(
-            torch.cat([hidden, _pictures(_dissent(small, says, overlaps))], dim=1)
-        )
+        dissent = _pictures(_dissent(small, says, overlaps))
+        hidden = self.together(torch.cat([hidden, dissent], dim=1))
         hidden = self.second_look((hidden.unflatten(0, sets) + common[:, None]).flatten(0, 1))
         merits, alike = self.head(hidden).float().unflatten(0, sets).unbind(2)
-        says = (_enlarged(2 * merits + shares.log()[..., None, None], unfit) - 12 * unfit).softmax(
-            1
-        )
+        says = (_enlarged(2 * merits + priors, unfit) - BARRED * unfit).softmax(1)
         return Verdict((says[:, :, None] * options).sum(1), _enlarged(alike[:, :-1], unfit) / 4)
 
 

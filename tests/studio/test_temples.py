@@ -1,22 +1,17 @@
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 import engine
 from engine.evaluation.ratings import CRITERIA, RatingBook, rankings
+from engine.imaging.formats import encode
+from engine.projects.sheet import BANNER
 from tests.studio.gestures import saved
 from tests.xmp import xmp_of
-
-
-@pytest.fixture
-def tab(page):
-    page.click("#murals [data-tab=temples]")
-    expect(page.locator("#temples figure")).to_have_count(6)
-    return page
 
 
 def stroke(tab, start, end):
@@ -56,20 +51,33 @@ def test_an_upload_is_cropped_and_kept_where_brushed(tab, renders, tmp_path):
     expect(tab.locator("#caution")).to_be_visible()
     whole = added()
     assert (whole == (engine.reconstruct(ruin) != ruin).any(axis=2)).all() and whole[:, 96].any()
-    tab.click("[data-draws=keep]")
+    tab.click("[data-tool=keep]")
     stroke(tab, (0.5, 0.02), (0.5, 0.98))
     kept = added()
     assert not kept[:, 93:99].any() and (kept[:, :80] == whole[:, :80]).all()
     tab.click("#unframe")
     expect(tab.locator("#unframe")).to_be_disabled()
-    tab.click("[data-draws=crop]")
+    tab.click("[data-tool=crop]")
     stroke(tab, (0.02, 0.02), (0.7, 0.98))
     assert not added()[:, 140:].any()
+
+
+def test_the_sheet_names_a_ruin_that_is_not_in_ascii(tab, picture, tmp_path):
+    def banner(name):
+        file = {"name": name, "mimeType": "image/png", "buffer": encode(picture)}
+        with tab.expect_file_chooser() as chooser:
+            tab.click("#upload-ruin")
+        chooser.value.set_files(file)
+        expect(tab.locator("#ruin-name")).to_have_text(name)
+        return np.asarray(Image.open(saved(tab, "#sheet", tmp_path)))[:BANNER]
+
+    assert (banner("Ségeste & <b>.png") != banner("Ποσειδωνία.png")).any()
 
 
 def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
     tab.click("#review summary")
     tab.fill("#rater", "=1+1 <i>")
+    tab.select_option("#degree", "0")  # which no ruin for review has
     tab.click("#review-new")
     expect(tab.locator("#temples figcaption")).to_have_text(["Ruin", *"ABCD", "Complete temple"])
     for mark, letter in enumerate("ABCD", 2):
@@ -79,7 +87,7 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
     tab.click("text=Save the ratings")
     expect(tab.locator("#rankings")).to_contain_text("Ratings: 1;")
     with saved(tab, "#ratings-csv", tmp_path).open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+        rows = list(csv.DictReader(file))[-4:]  # other tests' ratings come first
     assert len({row["model"] for row in rows}) == 4
     assert (rows[3]["rater"], rows[3]["comment"], rows[3]["shadows"]) == (
         "'=1+1 <i>",
@@ -87,6 +95,8 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
         "5",
     )
     expect(tab.locator("#sheet")).to_be_enabled()
+    plan, _, degree = re.match(r"(.*)-(\d+)-degree(\d)", tab.inner_text("#ruin-name")).groups()
+    assert (tab.input_value("#plan"), tab.input_value("#degree")) == (plan, degree)
     best = rows[3]["model"].removeprefix("temples-")
     expect(tab.locator("#rankings td").first).to_have_text(f"{best} 5.00")
 

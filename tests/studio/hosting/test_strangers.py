@@ -12,7 +12,6 @@ from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
 from playwright.sync_api import expect
-from starlette.exceptions import HTTPException
 
 import engine
 from engine.imaging.formats import encode
@@ -21,6 +20,8 @@ from engine.imaging.rects import Rect
 from engine.networks.catalogue import weights_of
 from engine.projects.edits import FIRST_CLASS
 from studio.web.hosting.storage import Storage
+from studio.web.responses.problems import RefusalError
+from tests.studio.gestures import saved
 from tests.studio.server import HOSTED, Server
 
 PASS = {"X-Intonaco-Password": "lime"}
@@ -76,6 +77,20 @@ def test_a_browser_gives_the_password_once(server, browser):
     page.wait_for_selector(".leaflet-tile-loaded")
     expect(page.locator("#expiry")).to_contain_text("24 idle hours")
     page.close()
+
+
+def test_quick_presses_on_the_view_leave_a_living_study(server, browser, tmp_path):
+    with browser.new_context(extra_http_headers=PASS) as context:
+        page, refused = context.new_page(), []
+        page.add_init_script("sessionStorage.intonacoTab = 'temples'")
+        page.on("response", lambda each: "/temples" in each.url and refused.append(not each.ok))
+        page.goto(server.url)
+        page.focus("#bearing")
+        for _ in range(10):
+            page.keyboard.press("ArrowRight")
+        expect(page.locator("#ruin-name")).to_contain_text("-34-")
+        expect(page.locator("figure .leaflet-tile-loaded")).to_have_count(6)
+        assert "-34-" in saved(page, "#sheet", tmp_path).name and not any(refused)
 
 
 def test_the_three_endpoints_agree_with_python(api, tmp_path, picture, mask):
@@ -203,7 +218,7 @@ def test_ten_visitors_work_at_once_beside_a_long_job(server, frieze):
             time.sleep(0.05)
         visits = list(pool.map(visit, range(10)))
         slow.post(f"{large}/cancellation")
-        assert long_job.result().json() == {"detail": "Cancelled."}  # so it was still running
+        assert long_job.result().json()["reason"] == "cancelled"  # so it was still running
     for wall, mask, shown in visits:
         assert (np.asarray(shown) == engine.restore(wall, mask)).all()
 
@@ -218,10 +233,10 @@ def test_idle_work_expires_and_the_disk_is_capped(tmp_path):
     assert forgotten == [storage.visitors / "idle"]
     assert list(storage.visitors.iterdir()) == [storage.visitors / "busy"]
     storage.check_room(storage.visitors / "busy", 100)
-    with pytest.raises(HTTPException, match="Your share"):
+    with pytest.raises(RefusalError, match="Your share"):
         storage.check_room(storage.visitors / "busy", 101)
     storage.reserve(1000)
-    with pytest.raises(HTTPException, match="studio is full"):
+    with pytest.raises(RefusalError, match="studio is full"):
         storage.reserve(101)
 
 
