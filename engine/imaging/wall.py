@@ -58,6 +58,12 @@ class Wall:
         own = pyvips.Image.new_from_array(contiguous, interpretation=interpretation)
         return Wall(with_profile(own, profile), Encoding.plain(channels, bands))
 
+    def of_paint(self, pixels: Pixels) -> "Wall":
+        """Another wall in the same colour space, with no alpha."""
+        own = pyvips.Image.new_from_array(pixels, interpretation=self.image.interpretation)
+        channels = self.colour.channels
+        return Wall(with_profile(own, self.colour.profile), Encoding.plain(channels, channels))
+
     @cached_property
     def bounds(self) -> Rect:
         """The whole picture."""

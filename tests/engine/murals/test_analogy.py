@@ -277,3 +277,25 @@ def test_a_figure_that_stands_alone_before_a_band_is_not_borrowed():
     wall[disc(wall.shape, 390, 150, 24)] = (20, 30, 140)
     wall, mask = grainy(wall), disc(wall.shape, 130, 150, 80)
     assert engine.restore(wall, mask)[mask][:, 0].min() > 80
+
+
+def test_a_ring_of_pearls_inside_a_lone_repeat_is_copied():
+    wall, angles = smooth_twins(), np.arange(10) * np.pi / 5
+    xs, ys = np.rint([150 + 35 * np.cos(angles), 150 + 35 * np.sin(angles)]).astype(int)
+    for x, y in zip(xs, ys, strict=True):
+        wall[disc(wall.shape, x, y, 5) | disc(wall.shape, 600 - x, y, 5)] = (232, 226, 210)
+    assert engine.restore(wall, disc(wall.shape, 150, 150, 60))[ys, xs].min() > 190
+
+
+def test_a_chosen_source_is_copied_as_it_is():
+    wall = smooth_twins()
+    wall[disc(wall.shape, 440, 130, 6)] = (232, 226, 210)
+    source = engine.Source((150, 150), (450, 150), "left-right")
+    restored = engine.restore(wall, disc(wall.shape, 150, 150, 60), sources=[source])
+    assert restored[130, 160].min() > 190
+
+
+def test_mending_gives_a_grey_wall_no_colour():
+    wall = smooth_twins()[..., :1].repeat(3, axis=2)
+    wall[disc(wall.shape, 440, 130, 6) | disc(wall.shape, 470, 160, 9)] = 240
+    assert np.ptp(engine.restore(wall, disc(wall.shape, 150, 150, 60)), axis=2).max() <= 2

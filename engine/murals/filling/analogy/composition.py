@@ -30,6 +30,7 @@ DISSENT = 0.1  # for differing from what is expected
 SALIENCE, STRIKING = 0.6, 20.0  # and with the square of that, for catching the eye
 LICENCE = 0.6  # the share of which a true repeat is spared; a close one is spared it all
 MARKS = 0.03  # for each squared level of lines and blots that are not expected
+PLAIN = 60  # squared levels; marks that stand out by more pay far more, unless trusted
 STRANGER = 6.0  # if it is neither a repeat nor from the ground near by
 MISMATCH = 1.5  # for differing from the paint just outside the hole
 
@@ -152,4 +153,6 @@ def _marks(evidence: Evidence, expected: Pixels) -> Pixels:
     lines = evidence.features[..., 0] - expected[..., :1]
     roughness = evidence.features[..., 3].copy()
     blots = (roughness - np.minimum(smooth(roughness, 3), expected[..., 3:])).clip(0)
-    return smooth((lines - smooth(lines, 2)) ** 2 + blots**2, 1)
+    energy = smooth((lines - smooth(lines, 2)) ** 2 + blots**2, 1)
+    # On plain paint, such as a cheek, one small mark is enough to catch the eye.
+    return energy * (1 + (1 - evidence.trust) * energy / (PLAIN + expected[..., 3:] ** 2))

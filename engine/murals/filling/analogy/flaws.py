@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from engine.imaging.marks import Mark, Marks
-from engine.imaging.outlines import Bitmap
+from engine.imaging.outlines import Bitmap, Outline
 from engine.imaging.raster import (
     Places,
     blur_within,
@@ -17,6 +17,7 @@ from engine.imaging.raster import (
     shrink,
 )
 from engine.imaging.rects import Mask, Pixels, Rect
+from engine.imaging.steering import Sampling
 from engine.imaging.wall import Wall
 from engine.murals.filling.painters import Painter
 from engine.murals.filling.solver import Solver
@@ -27,6 +28,7 @@ SURE = 0.7  # the scout's chance, somewhere in each flake
 FALSE_ALARMS = 0.002  # of the wall's own paint; if it flags more, it is not believed
 SAME_COLOUR = 24  # levels
 LEAST_CAUGHT = 0.08  # of a patch of one colour; if less is flagged, it is a ground
+PEARLS, SAME_SIZE = 5, 0.2  # so many, with areas within that share of each other, were painted
 RIM = 2  # px
 
 
@@ -42,8 +44,8 @@ def mend(
 
     `own` is the original paint in the same picture. `twin` gives the whole of the main source.
     """
-    colour = wall.colour
-    srgb, allowed = colour.to_srgb(rounded(paint, colour.dtype)), FALSE_ALARMS * own.sum()
+    colour, values = wall.colour, rounded(paint, wall.colour.dtype)
+    srgb, allowed = colour.to_srgb(values), FALSE_ALARMS * own.sum()
     chances = _chances(srgb, 1, painter)
     for distance in AFAR:
         # From afar it takes some walls' grounds for flakes, and the paint round the loss shows it.
@@ -56,15 +58,17 @@ def mend(
     repeated = own & _alike(srgb, colour.to_srgb(rounded(twin(), colour.dtype)))
     if ((chances > LIKELY) & repeated).sum() > allowed:
         return np.zeros_like(sure)
-    flagged = _parts_with(chances > LIKELY, sure, 0)
-    flaws = dilate(_whole_flakes(srgb, flagged), RIM) & borrowed
-    if flaws.all():
-        return ~flaws
-    survey, places = Survey(Wall.from_array(srgb), painter), Places(flaws)
-    survey.marks = Marks((Mark(Bitmap.from_array(flaws)),))
-    mended, _ = Solver(survey).fill(survey.wall.bounds, flaws)
-    nearest = nearest_unset(flaws, places)
-    places.put(paint, colour.shifted(nearest.get(paint), nearest.get(srgb), mended))
+    flakes = _whole_flakes(srgb, _parts_with(chances > LIKELY, sure, 0))
+    flaws = dilate(flakes, RIM) & borrowed
+    if flaws.all() or _are_pearls(flakes & borrowed):
+        return np.zeros_like(sure)
+    if values.shape[2] == 3 and np.ptp(values, axis=2).max() <= 2:
+        values = values[..., 1:2].repeat(3, axis=2)  # grey but for rounding, and to be filled so
+    survey = Survey(wall.of_paint(values), painter)
+    # The user may have barred the paint round the loss, so only the copy is borrowed from.
+    only = Sampling[Outline](Bitmap.from_array(borrowed))
+    survey.marks = Marks((Mark(Bitmap.from_array(flaws)),), samplings=(only,))
+    paint[flaws], _ = Solver(survey).fill(survey.wall.bounds, flaws)
     return flaws
 
 
@@ -84,6 +88,13 @@ def _whole_flakes(srgb: Pixels, flagged: Mask) -> Mask:
     """`flagged`, with the rest of each patch of one colour that it has caught a part of."""
     nearest = nearest_unset(~flagged, Places(np.ones_like(flagged))).get(srgb).reshape(srgb.shape)
     return flagged | _parts_with(_alike(srgb, nearest), flagged, LEAST_CAUGHT)
+
+
+def _are_pearls(flakes: Mask) -> bool:
+    """Whether there are several, nearly all of one size."""
+    areas = cv2.connectedComponentsWithStats(flakes.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+    alike = np.abs(areas / np.median(areas) - 1) < SAME_SIZE if len(areas) >= PEARLS else [0]
+    return bool(np.mean(alike) >= 0.75)
 
 
 def _alike(first: Pixels, second: Pixels) -> Mask:

@@ -15,10 +15,11 @@ from engine.murals.filling.analogy.trust import trust_by_rule
 from engine.networks.judge import Case
 from engine.networks.loading import LoadedNetwork
 
-LIKE_ENOUGH = 0.15, 0.35  # the judge's likeness, over which trust rises
-CHANCE = 0.08, 0.25  # and that over which its guess takes over from the plain grounds
+LIKE_ENOUGH = 0.25, 0.45  # the judge's likeness, over which trust rises
+CHANCE = 0.1, 0.28  # and that over which its guess takes over from the plain grounds
 # Reduced px of depth, over which chance likenesses cease to carry the rim's edges on.
-JUDGES_REACH, RULES_REACH = (6, 20), (0, 7)
+JUDGES_REACH, RULES_REACH = (2, 12), (0, 7)
+TRACING = 0.7, 0.85  # agreement with the ring
 # The rule's:
 TEMPERATURE = 0.25  # a candidate whose misfit is this much above the best's has 1/e of its say
 OUTLYING = 35.0  # levels from the consensus, at which a repeat has half of its say
@@ -32,17 +33,26 @@ def judged(
     judge: LoadedNetwork | None,
 ) -> tuple[Evidence, Pixels]:
     """`evidence` with its trust, and the features to expect: `grounds`, where nothing repeats."""
+    overlaps = _overlaps(piece, candidates)
     if judge:
         with judge.running():
             case = Case(
                 *(t.to(judge.device) for t in case_of(piece, candidates, evidence, grounds))
             )
-            expected, likeness = (t[0].permute(1, 2, 0).cpu().numpy() for t in judge.module(case))
+            expected, likeness = (
+                t[0].permute(1, 2, 0).cpu().numpy().copy() for t in judge.module(case)
+            )
+        # The judge hedges even over a tracing, lest a pale part be damage. The rule does not.
+        tracing = ramp(evidence.agreement, *TRACING) * (1 - evidence.unfit)
+        likeness += tracing * (evidence.agreement - likeness).clip(0)
         trust = ramp(likeness, *LIKE_ENOUGH) * (1 - evidence.unfit)
         evidence = evidence._replace(agreement=likeness, trust=trust)
+        if tracing.any():
+            expected += tracing.max(axis=2, keepdims=True) * (
+                consensus(evidence, overlaps) - expected
+            )
         belief, reach = ramp(likeness, *CHANCE) * (1 - evidence.unfit), JUDGES_REACH
     else:
-        overlaps = _overlaps(piece, candidates)
         trust = trust_by_rule(piece, evidence.features, evidence.unseen, overlaps)
         evidence = evidence._replace(trust=trust * (1 - evidence.unfit))
         expected, belief, reach = consensus(evidence, overlaps), evidence.trust, RULES_REACH

@@ -149,7 +149,11 @@ class Rebuilder:
         numbers[inside] = np.where(deep[at], 0, -1)
         numbers[tile.origins.where(lambda origin: origin.basis)] = -1
         if plan:
-            rendered = render(fill, plan, loss.factor, around, hole, self._painter)
+            # A source that the user chose is copied as it is.
+            mends = self._painter.model.scout and not isinstance(planner.choice, Source)
+            rendered = render(
+                fill, plan, loss.factor, around, hole, self._painter if mends else None
+            )
             values[inside] = np.where(hole[at][:, None], rendered.paint[at], values[inside])
             number = np.where(rendered.at_rim, 1, rendered.loans + 2)
             numbers[inside] = np.where(rendered.loans[at] < 0, numbers[inside], number[at])

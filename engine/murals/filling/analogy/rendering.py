@@ -51,9 +51,12 @@ def source_of(loan: Loan, factor: int) -> Lasso:
 
 
 def render(
-    fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask, painter: Painter
+    fill: Fill, plan: Plan, factor: int, frame: Rect, hole: Mask, painter: Painter | None
 ) -> Rendered:
-    """`hole` covers `frame`. Beside its edge the paint of `fill`, which meets the rim, is kept."""
+    """`hole` covers `frame`. Beside its edge the paint of `fill`, which meets the rim, is kept.
+
+    A `painter` mends the unmarked damage that its scout finds in the copy.
+    """
     colour = fill.wall.colour
     sums = np.zeros((*frame.shape, colour.channels), np.float32)
     total, most = np.zeros((2, *frame.shape, 1), np.float32)
@@ -85,7 +88,7 @@ def render(
     else:
         srgb = colour.to_srgb(rounded(own, colour.dtype)[None])[0].astype(np.float32)
         inside.put(theirs, colour.shifted(own, srgb, srgb + inside.get(correction)))
-    if painter.model.scout and mask.any():
+    if painter and mask.any():
         twin = partial(
             _borrowed, fill, plan.loans[np.bincount(leaders[mask]).argmax()], factor, frame
         )

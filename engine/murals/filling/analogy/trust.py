@@ -17,9 +17,9 @@ from engine.murals.filling.analogy.stacks import product, smooth
 DRAWING = 2.5  # reduced px; the drawing is the lightness less this blur of it
 NOISE = 10  # squared levels
 GUIDE_WEIGHT = np.float32(4)  # of a guide line's pixel, beside one of paint
-ALL_ROUND = 0.16, 0.22  # agreement in the middling sector, over which trust rises
+ALL_ROUND = 0.3, 0.42  # agreement in the middling sector, over which trust rises
 SOMEWHERE = 0.12, 0.2  # the same for the agreement of one that is borne out
-BORNE_OUT = 0.25, 0.45  # and for its agreement with the other, in the hole
+BORNE_OUT = 0.35, 0.55  # and for its agreement with the other, in the hole
 ONE_SIDED = 0.6  # so much more is asked if none of the rim is paint
 WITNESSES = 6  # the likeliest candidates, which are compared with each other
 
