@@ -99,4 +99,7 @@ class Version:
         """Equal for versions that differ only in what cannot change a pixel, such as a name."""
         settings = self.settings
         choices = settings.model, settings.finish, settings.pixels_per_cm
-        return self.last, self.filled_classes, self.steers, choices
+        unfilled, last = {PROPOSED, *(self.classes - self.filled_classes)}, self.last
+        while last and all(mark.layers <= unfilled for mark in last.marks):
+            last = last.previous
+        return last, self.filled_classes, self.steers, choices

@@ -97,3 +97,19 @@ def test_a_download_with_nothing_filled_asks_first(page, picture, tmp_path):
     exports.release()
     with page.expect_download():
         page.click("text=Download it anyway")
+
+
+def test_a_discarded_proposal_and_a_recorded_class_leave_the_fill_current(page, picture, tmp_path):
+    picture[20:30, 20:140] = 255
+    marked_wall(page, picture, tmp_path)
+    restore(page)
+    first = downloaded(page, tmp_path)
+    page.click("[data-view=marks]")
+    page.select_option("#class", label="fading (recorded only)")
+    drag(page, (-40, 30), (40, 30))
+    page.keyboard.press("w")
+    drag(page, (0, -35))
+    page.click("#proposal button:has-text('Discard')")
+    expect(page.locator("#score")).to_be_visible()
+    expect(page.locator("#after .caption")).to_have_text("Restored")
+    assert (downloaded(page, tmp_path) == first).all()
