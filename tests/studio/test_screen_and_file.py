@@ -16,6 +16,7 @@ from tests.studio.gestures import (
     open_wall,
     restore,
     step,
+    upload,
 )
 
 
@@ -113,3 +114,35 @@ def test_a_discarded_proposal_and_a_recorded_class_leave_the_fill_current(page, 
     expect(page.locator("#score")).to_be_visible()
     expect(page.locator("#after .caption")).to_have_text("Restored")
     assert (downloaded(page, tmp_path) == first).all()
+
+
+def test_a_fill_that_outlasts_its_wall_says_nothing_of_the_next(page, picture, tmp_path):
+    marked_wall(page, picture, tmp_path)
+    Image.fromarray(picture[::-1]).save(tmp_path / "next.png")
+    held = Held(page, "**/fill?*")
+    page.click("#restore")
+    held.wait()
+    page.click("[data-export=restored]")
+    page.click("#open")
+    upload(page, "wall", tmp_path / "next.png")
+    expect(page.locator("#name")).to_have_text("next.png")
+    expect(page.locator("#after .caption")).to_have_text("Not restored yet")
+    with page.expect_download() as started:
+        held.release()
+    assert started.value.suggested_filename == "wall-restored.png"
+    expect(page.locator("#notice")).to_be_hidden()
+    expect(page.locator("#stage")).to_have_attribute("data-shows", "marks")
+
+
+def test_a_double_click_acts_once_and_a_download_shows_its_picture(page, picture, tmp_path):
+    marked_wall(page, picture, tmp_path)
+    posted = []
+    page.on("request", lambda request: posted.append(f"{request.url} {request.post_data}"))
+    step(page, "review")
+    page.fill("#keep input", "first")
+    page.dblclick("#keep button")
+    with page.expect_download():
+        page.dblclick("[data-export=restored]")
+    expect(page.locator("#stage")).to_have_attribute("data-shows", "restored")
+    expect(page.locator("#score")).to_be_visible()
+    assert [sum(part in each for each in posted) for part in ('"keep"', "/exports/")] == [1, 1]

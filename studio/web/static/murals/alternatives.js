@@ -61,8 +61,14 @@ async function discard(name) {
 /** @param {Event} event */
 async function keep(event) {
   event.preventDefault();
-  await command({ kind: "keep", name: keeping.name });
-  keeping.name = "";
+  const { name } = keeping;
+  keeping.name = ""; // which disables the button for the second click of a double one
+  try {
+    await command({ kind: "keep", name });
+  } catch (error) {
+    keeping.name ||= name;
+    throw error;
+  }
 }
 
 /** @param {string} name */
@@ -91,7 +97,7 @@ export const alternativesSection = () =>
         placeholder: t("Name"),
         ...linked(keeping, "name"),
       }),
-      h("button", {}, t("Keep")),
+      h("button", { disabled: !keeping.name }, t("Keep")),
     ),
     h("ul.list", {}, project().alternatives.map(row)),
   );

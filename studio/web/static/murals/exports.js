@@ -1,7 +1,7 @@
 // Files that are made from a project.
 
 import { studio } from "../core/api.js";
-import { button, section } from "../core/controls.js";
+import { section } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { saveFrom } from "../core/files.js";
 import { t } from "../core/language.js";
@@ -9,16 +9,19 @@ import { ask, notify, notifyLost } from "../core/messages.js";
 import { preferences } from "../core/preferences.js";
 import { needsFill, restore } from "./restoring.js";
 import { cancellable, projectAddress, projectRequest, refresh, settled } from "./saving.js";
-import { project } from "./state.js";
+import { project, showRestoration, whileOpen } from "./state.js";
 
 /** Bring the screen in line with the file to come. Resolves to whether the file is still wanted. */
 async function showFillFirst() {
+  const isOpen = whileOpen();
   await refresh();
-  if (needsFill()) await restore();
-  return (
-    project().altered ||
-    ask(t("Nothing is filled, so this file would show no restoration."), { anyway: t("Download it anyway") })
-  );
+  if (isOpen() && needsFill()) await restore();
+  if (!isOpen()) return true;
+  if (!project().altered) {
+    return ask(t("Nothing is filled, so this file would show no restoration."), { anyway: t("Download it anyway") });
+  }
+  showRestoration();
+  return true;
 }
 
 /** @param {Api["OfferedExport"]} offered */
@@ -37,7 +40,10 @@ async function download({ name: kind, showsFill }) {
 export const exportButton = (kind, label, props) =>
   studio.catalogue.exports
     .filter(({ name }) => name === kind)
-    .map((offered) => button(label ?? t(offered.label), () => download(offered), { "data-export": kind, ...props }));
+    .map((offered) => {
+      const onclick = (/** @type {MouseEvent} */ { detail: clicks }) => void (clicks < 2 && download(offered));
+      return h("button", { type: "button", onclick, "data-export": kind, ...props }, label ?? t(offered.label));
+    });
 
 export const exportsSection = () =>
   section(

@@ -3,12 +3,11 @@
 import { action } from "../core/actions.js";
 import { t } from "../core/language.js";
 import { notify } from "../core/messages.js";
-import { slice } from "../core/store.js";
 import { cancellable, command, projectRequest, saving, settled } from "./saving.js";
-import { mural, project, receive, showRestoration, watchProject } from "./state.js";
+import { mural, project, projectSlice, receive, showRestoration, watchProject, whileOpen } from "./state.js";
 
 /** `asked` counts the fills that are running or waiting. */
-export const fills = slice("murals.fills", { asked: 0 });
+export const fills = projectSlice("fills", { asked: 0 });
 
 /** @type {Promise<void> | null} */
 let waiting = null;
@@ -28,12 +27,13 @@ function fill() {
 
 /** @param {Promise<void>} work */
 async function counted(work) {
+  const isOpen = whileOpen();
   fills.asked += 1;
   latest = work.catch(() => {});
   try {
     await work;
   } finally {
-    fills.asked -= 1;
+    if (isOpen()) fills.asked -= 1;
   }
 }
 
@@ -55,9 +55,11 @@ export async function refill() {
 export const revise = (made) => command(made).then(refill);
 
 export async function restoreAndShow() {
+  const isOpen = whileOpen();
   notify("");
   await settled();
   if (project().marked || project().altered) await restore();
+  if (!isOpen()) return;
   if (project().altered) showRestoration(mural.live ? "restored" : "wipe");
   else if (project().proposal) notify(t("Add the proposal to the marks first: only marked damage is filled."));
   else notify(t("There is nothing to fill. Brush over the damage in a class that is filled, outside locked zones."));

@@ -57,6 +57,12 @@ export function begin(opened) {
   preferences.project = opened.id;
 }
 
+/** For work that may outlast its project: a test of whether the present one is still open. */
+export function whileOpen() {
+  const { opening } = mural;
+  return () => opening === mural.opening;
+}
+
 /** Answers can overtake each other, or outlast their project. @param {Project} state */
 export function receive(state) {
   if (state.id === project().id && state.moment >= project().moment) mural.project = state;
