@@ -107,3 +107,12 @@ def test_format_1_ratings_open_whole():
     )
     assert by_rater == [("second", 4), ("first", 2)]
     assert by_metric == [("first", 60), ("second", 50)]
+
+
+def test_leaving_the_page_with_strokes_asks_first(tab):
+    tab.click("[data-tool=crop]")
+    stroke(tab, (0.2, 0.2), (0.8, 0.8))
+    with tab.expect_event("dialog") as asked:
+        tab.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.accept()

@@ -128,4 +128,7 @@ export function studyTiles(picture, view, query, opacity) {
   return { url, picture, opacity, answered };
 }
 
-addEventListener("beforeunload", (event) => Object.keys(temples.opinions).length && event.preventDefault());
+// Nothing of a study is stored, so leaving the page would lose these.
+addEventListener("beforeunload", (event) => {
+  if (Object.keys(temples.opinions).length || temples.wanted?.strokes.length) event.preventDefault();
+});
