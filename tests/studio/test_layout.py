@@ -3,10 +3,21 @@
 from itertools import product
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
-from tests.studio.gestures import Held, drag, drawn, marked_wall, open_wall, restore, step
+from engine.projects.overlays import REVIEW_COLOURS
+from tests.studio.gestures import (
+    Held,
+    drag,
+    drawn,
+    marked_wall,
+    on_stage,
+    open_wall,
+    restore,
+    step,
+    wait_until,
+)
 
 SIZES = [(1440, 900), (1024, 768), (390, 844)]
 # Of the elements that match, those that are covered, squeezed, or too small for their text.
@@ -100,3 +111,34 @@ def test_marks_show_as_outlines_and_a_loss_shows_its_finish(page, picture, tmp_p
     expect(page.locator("#before .tag")).to_have_text("neutral")
     page.click("#own-finishes button")
     expect(page.locator(".tag")).to_have_count(0)
+
+
+def test_the_wipe_opens_across_the_fill_and_a_verdict_shows_on_the_wall(page, picture, tmp_path):
+    Image.fromarray(picture).save(tmp_path / "wall.png")
+    open_wall(page, tmp_path / "wall.png")
+    drag(page, (-60, 0), (-20, 0))
+    restore(page)
+    expect(page.locator("#score")).to_be_visible()
+    handle = page.locator(".wipe").bounding_box()
+    assert abs(handle["x"] + handle["width"] / 2 - on_stage(page, -40, 0)[0]) < 3
+    step(page, "review")
+    accept = page.locator("[data-tool=accept]")
+    accept.click()
+    place = accept.bounding_box()
+    expect(page.locator("#stage")).to_have_attribute("data-shows", "restored")
+    outlines = drawn(page, "#after", layer=1)[:, 40, 3]
+    assert outlines[52] == 255 and outlines[60] == 0
+    drag(page, (-40, 0))
+    green = ImageColor.getrgb(REVIEW_COLOURS["accepted"])
+    wait_until(page, lambda: (drawn(page, "#after", layer=1)[..., :3] == green).all(axis=2).any())
+    assert accept.bounding_box() == place
+
+
+def test_on_a_phone_the_wall_stays_in_sight_of_the_panels_tools(page, picture, tmp_path):
+    marked_wall(page, picture, tmp_path)
+    page.set_viewport_size({"width": 390, "height": 700})
+    step(page, "fill")
+    page.click("[data-tool=finish]")
+    page.locator("footer").scroll_into_view_if_needed()
+    expect(page.locator("#stage")).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate(HARD_TO_SEE, "#loss-finish, #lock, #status button") == []

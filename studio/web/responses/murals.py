@@ -65,6 +65,7 @@ class ProjectState(Picture):
     up_to_date: bool  # whether the restoration is what an export would write
     filled: int  # pixels
     altered: int  # filled or recoloured
+    middle_column: int  # of the altered pixels, half lie to its left
     conjecture: int
     legend: list[LegendRow]
     notes: str

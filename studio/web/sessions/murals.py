@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.fill import Fill
@@ -37,6 +39,7 @@ class MuralSession:
         self.tags: Cache[Hashable, str] = Cache(megabytes=1)  # the ETags of tiles
         self.idle_steers = 0  # steers that made no pixel of the restoration
         self.basis_areas: Counter[Basis | None] = Counter()  # of the restoration
+        self.middle_column = 0  # of the restoration
         self.done: float | None = None  # the share of the work under way
         self._compared: Cache[Hashable, Fill] = Cache(items=4)  # by the alternative's fill key
         self._downloads: Cache[str, TemporaryDirectory[str]] = Cache(items=4)  # by the file's name
@@ -69,9 +72,10 @@ class MuralSession:
         with self.working() as progress:
             self.opened.show(progress)
             self.shown_at = time.time()
-            version, mimetic, _ = self.opened.shown
+            version, mimetic, finished = self.opened.shown
             self.idle_steers = _idle_steers(version.marks, mimetic)
             self.basis_areas = areas_by_basis(mimetic.origins)
+            self.middle_column = _middle_column(finished)
 
     def compare(self, alternative: str) -> None:
         """Make an alternative's picture ready for any page that asks for its tiles."""
@@ -133,6 +137,7 @@ class MuralSession:
             up_to_date=shown.version.fill_key == version.fill_key,
             filled=shown.mimetic.area,
             altered=shown.finished.area,
+            middle_column=self.middle_column,
             conjecture=self.basis_areas["conjecture"],
             legend=legend(self.basis_areas),
             notes=history.notes,
@@ -145,6 +150,13 @@ def _clone_runs(clones: tuple[Clone, ...]) -> list[CloneRun]:
     starts = {each.offset: each.points[0] for each in reversed(clones)}
     counts = Counter(each.offset for each in clones)
     return [CloneRun(offset=o, start=starts[o], strokes=count) for o, count in counts.items()]
+
+
+def _middle_column(fill: Fill) -> int:
+    counts = np.zeros(fill.wall.bounds.width, np.int64)
+    for frame, tile in fill.tiles.items():
+        counts[frame.left : frame.right] += tile.mask.sum(axis=0)
+    return int(counts.cumsum().searchsorted(fill.area / 2))
 
 
 def _idle_steers(marks: Marks, fill: Fill) -> int:

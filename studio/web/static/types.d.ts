@@ -57,6 +57,8 @@ declare global {
     hint?: () => string;
     /** Its controls, shown while it is chosen. */
     options?: () => Child;
+    /** Whether it waits for a click on a loss. The losses are then outlined on the restoration. */
+    picksLoss?: () => boolean;
     /** Forgets what is half done, on Esc or when a tool is chosen. */
     drop?: () => void;
   }

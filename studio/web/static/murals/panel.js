@@ -40,6 +40,7 @@ const verdictsSection = () =>
       t("Choose a verdict, then click a loss. An accepted fill stays as it is; a reverted loss shows the original."),
     ),
     toolsOf("review"),
+    toolbox.chosen.place === "review" && hint(t("Accepted losses are hatched green, and reverted ones grey.")),
   );
 
 /** @type {Record<string, { label: () => string, sections: () => Child }>} */
@@ -62,7 +63,7 @@ const STEPS = {
   },
   review: {
     label: () => t("Review"),
-    sections: () => [scoresSection(), overlaysSection(), verdictsSection(), alternativesSection()],
+    sections: () => [verdictsSection(), overlaysSection(), alternativesSection(), scoresSection()], // last, since its height changes
   },
   record: {
     label: () => t("Record"),

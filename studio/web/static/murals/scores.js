@@ -168,7 +168,8 @@ function assessmentView() {
     truth && table({ [t("In the fill")]: [truth] }),
     trials.length > 0 && trialsView(trials),
     isScored
-      ? project().settings.finish !== "mimetic" && hint(t("Scores are of the mimetic fill, before any other finish."))
+      ? (project().settings.finish !== "mimetic" || project().hasOwnFinishes) &&
+        hint(t("Scores are of the mimetic fill, before any other finish."))
       : hint(t("No blind trial could be placed on intact paint nearby.")),
     referenceRefused && hint(t("The reference matches this picture under the marks, so it is not used.")),
     conjecture() > 0 &&

@@ -1,14 +1,14 @@
 // What a fill rests on, for the eye: the overlays, the legend of its bases, and its sources on the wall.
 
 import { action, actionButton } from "../core/actions.js";
-import { hint, section, swatch } from "../core/controls.js";
+import { button, hint, section, swatch } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { preferences } from "../core/preferences.js";
 import { cased, dot, line, polygon } from "../core/shapes.js";
 import { projectRequest } from "./saving.js";
 import { looking, project, projectSlice, shownOverlay, showRestoration, watchProject } from "./state.js";
-import { after, drawOnWall } from "./viewer.js";
+import { after, drawOnWall, toolbox } from "./viewer.js";
 
 const [ANALOGY, HANDWORK] = ["#5dffc8", "#ff9bee"];
 const MAJOR_SHARE = 0.15; // of the largest; a lesser source is drawn thinly
@@ -73,6 +73,7 @@ export const overlaysSection = () =>
       "div.buttons",
       {},
       OVERLAYS.map((each) => actionButton(each, { "aria-pressed": each.name === shownOverlay() })),
+      button(t("Show source"), () => toolbox.choose("inspect")),
     ),
     hint(t("Colour the pixels that were filled, or show what each one rests on.")),
   );

@@ -15,7 +15,8 @@ const SPARSE_GAIN = 1.5;
 const CLICK_REACH = 10; // px of the screen
 
 /** A tool's `place` is "rail", or begins with its step of the panel, as "fill/steer" does. */
-export const toolbox = new Toolbox("murals", "brush", ({ place, options }) => {
+export const toolbox = new Toolbox("murals", "brush", ({ place, options, picksLoss }) => {
+  if (picksLoss?.() && looking.view === "wipe") looking.view = "restored"; // a wipe would hide half the fills
   if (place !== "rail") mural.step = place.split("/")[0];
   else if (options) mural.step = "mark";
 });
@@ -63,10 +64,13 @@ export function wallTiles(view, more, query) {
   };
 }
 
-/** Lines and patterns cover little, so they are drawn stronger. @type {(view: string, isSparse?: boolean) => TileSource} */
-function marks(view, isSparse = mural.outlines) {
+/**
+ * Lines and patterns cover little, so they are drawn stronger.
+ * @type {(view: string, isSparse?: boolean, outline?: boolean) => TileSource}
+ */
+function marks(view, isSparse = mural.outlines, outline = mural.outlines) {
   const opacity = isSparse ? Math.min(SPARSE_GAIN * mural.marksOpacity, 1) : mural.marksOpacity;
-  return wallTiles(view, { edition: project().moment, opacity }, mural.outlines ? { outline: true } : {});
+  return wallTiles(view, { edition: project().moment, opacity }, outline ? { outline } : {});
 }
 
 const proposal = () => project().proposal && marks("proposal", true);
@@ -90,7 +94,8 @@ function beforeLayers() {
 function afterLayers() {
   if (looking.view === "marks") return [];
   const [overlay, ofFill] = [shownOverlay(), { edition: project().shownAt, answered }];
-  return [wallTiles("restored", ofFill), ...unfilled(), overlay && wallTiles(overlay, ofFill)];
+  const losses = toolbox.chosen.picksLoss?.() && marks("marks", true, true);
+  return [wallTiles("restored", ofFill), ...unfilled(), overlay && wallTiles(overlay, ofFill), losses];
 }
 
 watchProject(
@@ -104,6 +109,15 @@ watchProject(
 watchProject(
   () => looking.view,
   () => viewport.resized(),
+);
+// A wipe opens across the fill. In the middle of the wall, it might hide all that was restored.
+watchProject(
+  ({ altered }) => looking.view === "wipe" && altered > 0,
+  (isWiping) => {
+    if (!isWiping) return;
+    const percent = (100 * after.map.latLngToContainerPoint([0, project().middleColumn]).x) / after.element.clientWidth;
+    if (percent > 0 && percent < 100) mural.wipe = percent;
+  },
 );
 watchProject(beforeLayers, (layers) => before.show(layers.filter((each) => !!each)));
 watchProject(afterLayers, (layers) => after.show(layers.filter((each) => !!each)));

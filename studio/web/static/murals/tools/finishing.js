@@ -49,6 +49,7 @@ toolbox.add({
       select([...finishes(), ["", t("as the wall")]], { id: "loss-finish", ...linked(finishing, "forOneLoss") }),
     ),
   gesture: "click",
+  picksLoss: () => true,
   complete: ([point]) => revise({ kind: "finish", point, reach: clickReach(), finish: finishing.forOneLoss || null }),
 });
 

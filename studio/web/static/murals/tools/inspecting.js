@@ -114,6 +114,7 @@ toolbox.add({
     ),
   options: lossView,
   gesture: "click",
+  picksLoss: () => !inspecting.loss,
   complete: ([point]) => inspect(point, clickReach()),
   drop: closeLoss,
 });

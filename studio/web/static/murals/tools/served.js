@@ -18,6 +18,7 @@ export function addServedTools() {
       shortcut: shortcut || undefined,
       hint: hint ? () => t(hint) : undefined,
       gesture,
+      picksLoss: () => step !== "mark" && fields.includes("reach"),
       colour: layerColour,
       width: gesture === "stroke" ? () => 2 * radius() : undefined,
       complete(points) {
