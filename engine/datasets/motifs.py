@@ -35,29 +35,3 @@ def paint_motifs(rng: Generator, crop: Picture) -> Picture:
     grain = noise(rng, (side, side), rng.uniform(2, 12), 3)[..., None] * rng.uniform(0, 0.03)
     painted = crop + (canvas / np.float32(255) - crop) * rng.uniform(0.85, 1) + grain
     return painted.clip(0, 1)
-
-
-def paint_lines(rng: Generator, crop: Picture, pale_share: float) -> Picture:
-    """A draughtsman's flowing lines, some side by side like folds, and rows of pearls."""
-    side = len(crop)
-    canvas = np.ascontiguousarray(crop.clip(0, 1) * 255, np.uint8)
-    dark = rng.uniform(0, 0.35) * np.array([1, 0.7, 0.6])
-    ink = (255 * (plaster_colour(rng) if rng.random() < pale_share else dark)).tolist()
-    along, width = np.linspace(0, 1, 60), int(rng.choice([1, 1, 2, 2, 3, 4]))
-    pearl_share = float(rng.choice([0, 0.1, 0.9]))
-    for _ in range(rng.integers(2, 14)):
-        bends = np.polyval(rng.normal(0, rng.choice([0, 1.5, 5]), 3), along) * along
-        steps = np.exp(1j * (bends + rng.uniform(0, 7))) * rng.uniform(0.5, 2.5)
-        curve, apart = (
-            steps.cumsum() + complex(*rng.uniform(0, side, 2)),
-            complex(*rng.normal(0, 6, 2)),
-        )
-        is_pearls, radius = rng.random() < pearl_share, rng.triangular(1, 1.3, 4)
-        for repeat in range(rng.choice([1, 1, 2, 4])):
-            moved = curve + repeat * apart
-            points = (np.stack([moved.real, moved.imag], axis=1) * 16).astype(np.int32)
-            if not is_pearls:
-                cv2.polylines(canvas, [points], False, ink, width, cv2.LINE_AA, 4)
-            for centre in points[:: int(3 * radius / abs(steps[0])) + 1].tolist() * is_pearls:
-                cv2.circle(canvas, centre, int(16 * radius), ink, cv2.FILLED, cv2.LINE_AA, 4)
-    return np.asarray(crop + (canvas / np.float32(255) - crop) * rng.uniform(0.7, 1), np.float32)

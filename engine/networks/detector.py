@@ -12,11 +12,10 @@ from engine.networks.interpolation import unfold
 class Detector(nn.Module):
     """From a picture to each pixel's logit of being damage."""
 
-    stride = 16
-
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         channels = blueprint.channels
+        self.stride = 2 ** len(channels)
         self.stem = nn.Sequential(
             Conv(3, channels[0], kernel=4, stride=2), Conv(channels[0], channels[0])
         )

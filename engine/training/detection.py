@@ -11,6 +11,8 @@ from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.training.objective import GeneratorOutput, Objective
 from engine.training.recipes import Recipe
 
+SLACK = 100  # px of overlap given to every crop, since some have no damage
+
 
 class DetectionObjective(Objective[DecayBatch]):
     """Find painted-in damage, by cross-entropy and overlap."""
@@ -24,7 +26,11 @@ class DetectionObjective(Objective[DecayBatch]):
     def generate(self, generator: nn.Module, batch: DecayBatch) -> GeneratorOutput:
         logits = generator(batch.picture).float()
         chances = logits.sigmoid() * batch.weight
-        overlap = 2 * (chances * batch.damage).sum() / (chances.sum() + batch.damage.sum() + 1)
+        # Crop by crop, so that a crack counts for as much as a wide loss.
+        both, either = (
+            each.sum((1, 2, 3)) for each in (chances * batch.damage, chances + batch.damage)
+        )
+        overlap = ((2 * both + SLACK) / (either + SLACK)).mean()
         entropy = F.binary_cross_entropy_with_logits(logits, batch.damage, batch.weight)
         terms = {"entropy": entropy, "dice": 1 - overlap}
         return GeneratorOutput(batch.damage, chances, batch.weight, terms)
