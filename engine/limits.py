@@ -7,6 +7,7 @@ DECODER_BYTES = 50 * MB  # libvips' own cap on libtiff
 MAX_PARTS = 8_192  # chunks, segments, tags or resources of one file's metadata
 MAX_STEERS = 500  # guide lines, sources, sampling areas and recolourings together
 MAX_CLONES = 2_000  # strokes of the clone brush, which are counted apart
+MAX_SPECK = 128  # px; the largest that can be dropped from a proposal
 MAX_COORDINATE = 1e7  # px
 
 

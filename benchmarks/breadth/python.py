@@ -14,6 +14,7 @@ from engine.evaluation.table import score_case
 from engine.imaging.masks import read_mask
 from engine.murals.api import warm_up
 from engine.murals.finishing.finish_names import FINISHES
+from engine.murals.marking.finding import Query
 from engine.networks.catalogue import DEFAULT_MODEL
 from engine.projects.archive import write_archive
 from engine.projects.edits import FIRST_CLASS, Area, packed_tiles
@@ -57,7 +58,7 @@ def costs(inputs: Inputs) -> dict[str, Cost]:
     with timing("report"):
         export(bench, "report", inputs.folder)
     with timing("detect"):
-        bench.damage_likelihood.proposal(0.5)
+        bench.finder.proposal(Query()).collect()
     write_archive(project, inputs.project)
     del bench, fill
     with timing("reconstruct"):

@@ -76,7 +76,8 @@ def lacuna(rng: Generator, size: Size) -> Mask:
         outline = (outline.real + 1j * outline.imag * rng.uniform(0.5, 1)) * np.exp(
             7j * rng.random()
         )
-        centre = rng.uniform(*((0.3, 0.7) if is_fragment else (0, 1)), 2) * size[::-1]
+        inset = 0.3 if is_fragment else 0
+        centre = rng.uniform(inset, 1 - inset, 2) * size[::-1]
         corners = np.stack([outline.real, outline.imag], axis=1) + centre
         cv2.fillPoly(canvas, [corners.astype(np.int32)], 1)
     px, octaves = float(np.exp(rng.uniform(-0.9, 1.8))), int(rng.integers(2, 6))

@@ -41,7 +41,7 @@ class DecayBatch(NamedTuple):
     weight: Tensor  # less where the wall may have real wear of its own, which has no label
 
 
-def bare_plaster(rng: Generator, paint: Picture, other: Picture) -> Picture:
+def bare_plaster(rng: Generator, paint: Picture, other: Picture) -> Pixels:
     """Lime, mud or cement, stained and grainy. Some of its grain is that of an `other` crop."""
     size = paint.shape[:2]
     warmth = rng.uniform(0.15, 0.55) * np.array([0, rng.uniform(0.25, 0.62), 1])

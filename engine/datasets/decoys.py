@@ -132,14 +132,16 @@ def tessellated(rng: Generator, paint: Picture) -> Picture:
     x += rng.uniform(0, side, 64).astype(np.float32)[row.astype(int) % 64]
     across, down = x % side - side / 2, y % side - side / 2
     rows, columns = np.indices(size, np.float32)
-    tiles = cv2.remap(paint, columns - across, rows - down, cv2.INTER_NEAREST, None, 1)
+    tiles: Pixels = cv2.remap(
+        paint, columns - across, rows - down, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+    )
     shades = rng.normal(1, 0.06, 997).astype(np.float32)
     tiles *= shades[(row * 61 + x // side).astype(int) % 997, None]
     joints = (np.maximum(abs(across), abs(down)) - side / 2 + 1).clip(0, 1)
     return laid(tiles, plaster_colour(rng) * rng.uniform(0.2, 1), joints * rng.uniform(0.4, 1))
 
 
-def laid(under: Picture, over: Picture, cover: Pixels) -> Picture:
+def laid(under: Picture, over: Picture, cover: Pixels) -> Pixels:
     """A picture or a colour over another, as far as an H×W `cover` from 0 to 1 lets it."""
     cover = cover.astype(np.float32)
     layer = np.ascontiguousarray(np.broadcast_to(over, under.shape), np.float32)

@@ -12,14 +12,25 @@ from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
 from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source
 
-# Any other layer is a class of damage.
+# Any other layer is a class of damage, or belongs to one.
 DAMAGE = "damage"  # the only class, where the user has made no list of them
 LOCKED = "locked"
 ACCEPTED = "accepted"
 REVERTED = "reverted"
-PROPOSED = "proposed"  # found by the detector, and not yet accepted
+PROPOSED = "proposed"  # a waiting proposal, as formats 1 to 3 stored it
+SOUND = "sound"  # dabbed as paint, or rejected; it is never proposed
 
 EVERYWHERE = Rect(0, 0, 0, 0).grown(2**40)
+
+
+def dab_layer(damage_class: str) -> str:
+    """The layer of the dabs that say "this is damage" of that class."""
+    return f"dab-{damage_class}"
+
+
+def is_dab_layer(layer: str) -> bool:
+    """Whether it only teaches the search for damage."""
+    return layer == SOUND or layer.startswith(dab_layer(""))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +40,11 @@ class Mark:
     outline: Outline
     adds: frozenset[str] = frozenset({DAMAGE})
     erases: frozenset[str] = frozenset()
+
+    @property
+    def layers(self) -> frozenset[str]:
+        """Those that it changes."""
+        return self.adds | self.erases
 
     @cached_property
     def footprint(self) -> NDArray[np.int64]:
@@ -113,10 +129,12 @@ class Marks:
             union |= plane[rect.within(frame)]
         return union
 
-    def near(self, rect: Rect) -> tuple[Mark | Growth, ...]:
-        """The steps that can affect `rect`, in order."""
+    def near(self, rect: Rect, layers: frozenset[str] | None = None) -> tuple[Mark | Growth, ...]:
+        """The steps that can affect `rect`, in order: in any layer, or in one of `layers`."""
         frame = rect.grown(self.spread)
         steps = (self.steps[i] for i in np.flatnonzero(meeting(self._bounds, frame)))
+        if layers is not None:
+            steps = (step for step in steps if step.layers & layers)
         found = tuple(
             s for s in steps if isinstance(s, Growth) or meeting(s.footprint, frame).any()
         )

@@ -23,6 +23,7 @@ class Layer:
     read: Callable[[Rect], Pixels]
     # Equal for two reads only if they give the same pixels; None where an overlay has nothing.
     state: Callable[[Rect], Hashable]
+    sketch: Callable[[Rect, int], Pixels] | None = None  # draws a level without reducing level 0
 
     @staticmethod
     def of(fill: Fill) -> "Layer":
@@ -52,6 +53,8 @@ class Pyramid:
         state = self.state(layer, level, tile)
         if state is None:
             return np.zeros((*(tile & self.bounds.reduced(2**level)).shape, 4), np.uint8)
+        if layer.sketch:
+            return layer.sketch(tile & self.bounds.reduced(2**level), level)
         if level == 0:
             return layer.read(tile & self.bounds)
         cache = self._fine if level == 1 else self._coarse
@@ -61,6 +64,12 @@ class Pyramid:
         """The whole picture, at most `side` px long."""
         level = top_level(self.bounds, side)
         return self._joined(layer, level, self.bounds.reduced(2**level))
+
+    def read(self, layer: Layer, level: int, rect: Rect) -> Pixels:
+        """Any part of that level."""
+        if level == 0:
+            return layer.read(rect)
+        return self._joined(layer, level, rect)[rect.within(rect.snapped(TILE))]
 
     def _reduced(self, layer: Layer, level: int, tile: Rect) -> Pixels:
         below = tile.enlarged(2) & self.bounds.reduced(2 ** (level - 1))

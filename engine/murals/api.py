@@ -23,6 +23,7 @@ from engine.imaging.writing import write_restored
 from engine.limits import MAX_STEERS
 from engine.murals.filling.steers import FillSteer, check_steer
 from engine.murals.finishing.finish_names import FINISHES, Finish
+from engine.murals.tools import detect
 from engine.networks.catalogue import (
     DEFAULT_MODEL,
     Quality,
@@ -184,3 +185,4 @@ def warm_up(compute: Compute = DEFAULT_COMPUTE) -> None:
     mask = np.zeros((192, 192), np.bool_)
     mask[24:104, 24:104] = True
     restore(np.random.default_rng(0).integers(0, 2**16, (192, 192, 3), np.uint16), mask)
+    detect(np.zeros((*mask.shape, 3), np.uint8), damage=mask)

@@ -13,7 +13,7 @@ from engine.imaging.accepted import AcceptedTile
 from engine.imaging.outlines import MAX_RADIUS, Bitmap, unpack
 from engine.imaging.rects import TILE, Rect
 from engine.imaging.steering import Steer
-from engine.limits import MAX_COORDINATE, Limits
+from engine.limits import MAX_COORDINATE, MAX_SPECK, Limits
 from engine.murals.finishing.finish_names import Finish
 from engine.networks.catalogue import DEFAULT_MODEL
 
@@ -26,11 +26,14 @@ Points = Annotated[tuple[Spot, ...], Field(min_length=1)]
 Radius = Annotated[float, Field(ge=0.5, le=MAX_RADIUS)]
 Reach = Annotated[float, Field(ge=0, le=2048)]  # px from a click
 GrowthRadius = Annotated[int, Field(ge=1, le=32)]
+Sensitivity = Annotated[float, Field(ge=0, le=1)]
+SpeckSize = Annotated[int, Field(ge=0, le=MAX_SPECK)]  # px
 HexColour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
 PixelsPerCm = Annotated[float, Field(ge=1e-3, le=1e6)]
 NotesText = Annotated[str, StringConstraints(max_length=50_000)]
 AnySteer = Annotated[Steer, Field(discriminator="kind")]
 MAX_CLASSES = 64
+MAX_PROPOSAL_GROWTH = 64  # px
 
 
 class Record(BaseModel):
@@ -174,8 +177,35 @@ class Grow(Record):
     layers: tuple[Layer, ...]
 
 
+class Region(Record):
+    """All that a lasso encloses."""
+
+    points: Points
+
+
+class Search(Record):
+    """Takes the place of the last proposal. What it proposes follows from the dabs."""
+
+    kind: Literal["search"] = "search"
+    layer: Layer  # the class that is looked for
+    sensitivity: Sensitivity
+    like: Spot | None = None  # the wand's spot
+    within: Region | None = None
+    smallest: SpeckSize = 0
+    growth: Annotated[int, Field(ge=0, le=MAX_PROPOSAL_GROWTH)] = 0
+
+
+class Found(Drawing):
+    """A proposal that was taken, with what made it, unless an earlier format did."""
+
+    kind: Literal["found"] = "found"
+    tiles: tuple[PackedTile, ...]
+    search: Search | None
+    detector: Identifier | None  # the checksum of its weights
+
+
 class Proposal(Record):
-    """Takes the place of the last proposal. With no tiles it only discards that."""
+    """Discards the last proposal. In formats 1 to 3, its tiles were the next."""
 
     kind: Literal["proposal"] = "proposal"
     tiles: tuple[PackedTile, ...] = ()
@@ -216,7 +246,7 @@ class Notes(Record):
     text: NotesText
 
 
-MarkEdit = Brush | Loop | Area | Acceptance | Grow | Proposal
+MarkEdit = Brush | Loop | Area | Acceptance | Grow | Search | Found | Proposal
 Edit = MarkEdit | OnSteer | Action | Configure | OnAlternative | Notes
 
 

@@ -32,7 +32,7 @@ class _AcceptedArea(Record):
 
 
 def migrated(line: Json, history: History) -> Entry:
-    """A line of format 1 or 2, which followed `history`, as an entry of format 3."""
+    """A line of format 1 or 2, which followed `history`, as an entry of the later formats."""
     edit = line["edit"]
     if edit["kind"] == "area" and ACCEPTED in edit.get("adds", ()):
         area = _AcceptedArea.model_validate_json(json.dumps(_only(edit, "tiles", "method")))

@@ -17,7 +17,8 @@ from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.rects import Pixels
 from engine.imaging.steering import Source
 from engine.murals.cache_keys import inputs_within
-from engine.murals.marking.detection import DamageLikelihood
+from engine.murals.marking.finding import Finder
+from engine.murals.marking.photographs import Photograph
 from engine.murals.pipeline import FillPipeline, Fills
 from engine.networks.catalogue import fetch, studio_models
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
@@ -25,6 +26,7 @@ from engine.progress import Progress, unwatched
 from engine.projects import rules
 from engine.projects.command import Command
 from engine.projects.damage_map import DamageMap
+from engine.projects.finding import Waiting
 from engine.projects.history import History
 from engine.projects.migration import acceptances_as_shown
 from engine.projects.project import Project
@@ -61,7 +63,8 @@ class OpenProject:
         self.original = Fill(project.wall, {})
         self.shown = Shown(Version(), self.original, self.original)
         self.pyramid, self.damage_map = Pyramid(self.bounds), DamageMap(self.bounds)
-        self.damage_likelihood = DamageLikelihood(project.wall, compute=compute)
+        self.finder = Finder(Photograph(project.wall, self.pyramid), compute=compute)
+        self._waiting: Cache[Hashable, Waiting] = Cache(items=4)
         self._pipeline = FillPipeline(project.wall, compute)
         self._fills: Cache[Hashable, Fills] = Cache(megabytes=64)
         self._assessments: Cache[Hashable, Assessment] = Cache(megabytes=16)
@@ -106,6 +109,12 @@ class OpenProject:
         choices = self._fetched(settings.model, progress), settings.finish, settings.pixels_per_cm
         run = partial(self._pipeline.run, version.marks, *choices, progress)
         return self._fills.get(version.fill_key, run)
+
+    def waiting(self, version: Version) -> Waiting:
+        """The version's proposal, which is empty if it has none."""
+        underlay = self.project.companion("underlay") if version.proposal else None
+        key = version.last, version.classes, version.filled_classes, underlay
+        return self._waiting.get(key, partial(Waiting, self.finder, version, underlay))
 
     def candidates(self, version: Version, point: Point) -> list[Source]:
         """The likeliest sources for the loss at `point`."""

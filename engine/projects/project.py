@@ -27,7 +27,7 @@ from engine.projects.versions import Version
 from engine.results import Result
 from engine.scratch import folder_beside
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST, JOURNAL, ORIGINAL = "project.json", "journal.jsonl", "original"
 Companion = Literal["underlay", "reference"]  # a second photograph; the wall when it was intact
 MEMBERS = (MANIFEST, JOURNAL, ORIGINAL, *get_args(Companion))

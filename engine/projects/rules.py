@@ -3,6 +3,7 @@
 A decision is a verdict (accepted or reverted), or one loss's own finish.
 
 - Marking pixels for filling takes back their verdicts. Other marks leave them alone.
+- A pixel has one dab, the latest. Marking it as damage takes back its rejection.
 - A decision lasts as long as the damage under it.
 - A connected loss has one finish.
 - A loss has one choice of paint: a source, or the quiet fill.
@@ -15,7 +16,7 @@ from functools import partial
 import numpy as np
 
 from engine.errors import InputError
-from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED, Marks, meeting
+from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED, SOUND, Marks, meeting
 from engine.imaging.outlines import Bitmap, Point, bounds_of
 from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, reading_order
@@ -31,6 +32,7 @@ from engine.projects.edits import (
     Configure,
     DamageClass,
     Edit,
+    Found,
     Loop,
     OnSteer,
     packed_tiles,
@@ -85,14 +87,29 @@ def with_class(version: Version, changed: DamageClass) -> Configure:
     return with_classes(version, (changed if each.id == changed.id else each for each in classes))
 
 
+def layers_reached(version: Version, chosen: str) -> tuple[str, ...]:
+    """By erasing or growing: the locks, if they are `chosen`; or else the visible classes."""
+    if chosen == LOCKED:
+        return (LOCKED,)
+    return tuple(each.id for each in version.settings.classes if each.visible)
+
+
 def marking(
-    version: Version, layer: str, shape: Brush | Loop | Area, keep_verdicts: bool = False
+    version: Version, layer: str, shape: Brush | Loop | Area | Found, keep_verdicts: bool = False
 ) -> Iterator[Edit]:
     """Add `shape` to the locks, or to a class, which is then shown if it was hidden."""
     if layer != LOCKED and not (marked := damage_class(version, layer)).visible:
         yield with_class(version, marked.model_copy(update={"visible": True}))
-    erases = VERDICTS if layer in version.filled_classes and not keep_verdicts else ()
-    yield shape.model_copy(update={"adds": (layer,), "erases": erases})
+    erases = [*VERDICTS] if layer in version.filled_classes and not keep_verdicts else []
+    if layer != LOCKED and SOUND in version.marks.layers:
+        erases.append(SOUND)
+    yield shape.model_copy(update={"adds": (layer,), "erases": tuple(erases)})
+
+
+def teaching(version: Version, shape: Brush | Loop | Area, layer: str) -> Edit:
+    """Add `shape` to one layer of dabs, and take it from the others."""
+    erases = version.dab_layers - {layer} | version.marks.layers & {PROPOSED}
+    return shape.model_copy(update={"adds": (layer,), "erases": tuple(sorted(erases))})
 
 
 def finishing(loss: Bitmap, layer: str | None) -> list[Area]:

@@ -5,10 +5,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.imaging.accepted import AcceptedMark
-from engine.imaging.marks import ACCEPTED, PROPOSED, REVERTED, Growth, Mark, Marks
+from engine.imaging.marks import ACCEPTED, PROPOSED, REVERTED, Growth, Mark, Marks, is_dab_layer
 from engine.imaging.outlines import Bitmap, Lasso, Outline, Stroke
 from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source, Steer
-from engine.projects.edits import Acceptance, Area, Brush, Grow, Loop, MarkEdit, Proposal, Settings
+from engine.projects.edits import (
+    Acceptance,
+    Area,
+    Brush,
+    Drawing,
+    Found,
+    Grow,
+    Loop,
+    MarkEdit,
+    Proposal,
+    Search,
+    Settings,
+)
 
 EVERYWHERE = Lasso(((-1e9, -1e9), (1e9, -1e9), (1e9, 1e9), (-1e9, 1e9)))
 
@@ -26,18 +38,29 @@ class Step:
         match edit := self.edit:
             case Grow():
                 return (Growth(edit.radius, frozenset(edit.layers)),)
+            case Search():
+                return ()
             case Proposal():
                 proposed = frozenset({PROPOSED})
-                return Mark(EVERYWHERE, frozenset(), proposed), Mark(_outline(edit), proposed)
+                return Mark(EVERYWHERE, frozenset(), proposed), Mark(outline_of(edit), proposed)
             case Acceptance():
                 outline = Bitmap({tile.square: tile.mask for tile in edit.tiles})
                 adds, erases = frozenset({ACCEPTED}), frozenset({REVERTED})
                 return (AcceptedMark(outline, adds, erases, edit.tiles),)
             case _:
-                return (Mark(_outline(edit), frozenset(edit.adds), frozenset(edit.erases)),)
+                return (Mark(outline_of(edit), frozenset(edit.adds), frozenset(edit.erases)),)
+
+    @property
+    def only_proposes(self) -> bool:
+        """Whether it is a search or a dab, which cannot change a fill."""
+        if isinstance(self.edit, Drawing):
+            layers = self.edit.adds + self.edit.erases
+            return all(is_dab_layer(each) or each == PROPOSED for each in layers)
+        return isinstance(self.edit, Search | Proposal)
 
 
-def _outline(edit: Brush | Loop | Area | Proposal) -> Outline:
+def outline_of(edit: Brush | Loop | Area | Found | Proposal) -> Outline:
+    """The shape that an edit draws."""
     if isinstance(edit, Brush):
         return Stroke(edit.points, edit.radius)
     if isinstance(edit, Loop):
@@ -88,15 +111,21 @@ class Version:
         return frozenset(each.id for each in self.settings.classes if each.restored)
 
     @property
-    def proposal(self) -> Proposal | None:
+    def dab_layers(self) -> frozenset[str]:
+        """Those that were ever dabbed in."""
+        return frozenset(filter(is_dab_layer, self.marks.layers))
+
+    @property
+    def proposal(self) -> Search | Proposal | None:
         """The one that is waiting to be accepted or discarded."""
-        edits = (step.edit for step in reversed(self.steps) if isinstance(step.edit, Proposal))
-        latest = next(edits, Proposal())
-        return latest if latest.tiles else None
+        edits = (step.edit for step in reversed(self.steps))
+        latest = next((each for each in edits if isinstance(each, Search | Proposal)), Proposal())
+        return latest if isinstance(latest, Search) or latest.tiles else None
 
     @property
     def fill_key(self) -> Hashable:
         """Equal for versions that differ only in what cannot change a pixel, such as a name."""
         settings = self.settings
         choices = settings.model, settings.finish, settings.pixels_per_cm
-        return self.last, self.filled_classes, self.steers, choices
+        last = next((step for step in reversed(self.steps) if not step.only_proposes), None)
+        return last, self.filled_classes, self.steers, choices

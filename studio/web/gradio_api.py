@@ -17,7 +17,8 @@ from engine.imaging.wall import Wall
 from engine.imaging.writing import write_mask, write_restored
 from engine.limits import Limits
 from engine.murals.finishing.finish_names import FINISHES, Finish
-from engine.murals.marking.detection import DamageLikelihood
+from engine.murals.marking.finding import Finder, Query
+from engine.murals.marking.photographs import Photograph
 from engine.murals.pipeline import FillPipeline
 from engine.networks.blueprints import ACTIVATIONS
 from engine.networks.catalogue import DEFAULT_MODEL, studio_models, variant
@@ -81,8 +82,8 @@ def endpoints(infer: Infer, limits: Limits, compute: Compute) -> None:
         with _answering(picture) as folder:
             output = folder / f"{Path(picture).stem}-proposed.png"
             wall = Wall.open(Path(picture), limits=limits)
-            proposal = DamageLikelihood(wall, compute=compute).proposal(sensitivity)
-            write_mask(proposal.read, wall.bounds, output)
+            proposal = Finder(Photograph.of(wall), compute=compute).proposal(Query(sensitivity))
+            write_mask(proposal.collect().read, wall.bounds, output)
             return str(output)
 
     def reconstruct(picture: str, activation: str) -> str:

@@ -1,1 +1,1 @@
-"""Finding damage: the detector, the wand and the crack tool."""
+"""Finding damage: the detector, the learner that dabs teach, and the tools that take one thing."""

@@ -1,93 +1,70 @@
-"""Finding damage. The result is a proposal: nothing here restores anything."""
+"""What the detector makes of a wall, before any dab."""
 
-from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from engine.errors import InputError
-from engine.imaging.fill import ScratchStore
-from engine.imaging.outlines import Bitmap
-from engine.imaging.pyramid import srgb_overview, top_level
-from engine.imaging.raster import dilate, resampled, rounded
-from engine.imaging.rects import Mask, Pixels, Rect, paste
-from engine.imaging.wall import Wall
+from engine.caching import Cache
+from engine.imaging.raster import rounded
+from engine.imaging.rects import Pixels, Rect, paste
+from engine.murals.marking.photographs import Photograph
+from engine.murals.marking.shelves import TileShelf
 from engine.networks.catalogue import DETECTOR
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.networks.devices import one_core
 from engine.networks.loading import network_for
 from engine.networks.models import Task
 from engine.networks.tensors import as_array
-from engine.progress import CORES, Progress, in_parallel, unwatched
 
-APRON = 48  # px that the network sees round a tile
-OVERVIEW = 1536  # px; a larger wall is also looked at from afar, where wide losses are small
-RIM = 1  # px added to what is found
+APRON = 64  # px that the network sees round a tile
+AFAR = (256, 160, 112)  # px; the sizes of the whole picture at which a wide loss is small
 
 
 class DamageLikelihood:
-    """Each pixel's chance of being damage, worked out once for a wall, from 0 to 255."""
+    """Each pixel's chance of being damage, from 0 to 255. A tile is worked out once."""
 
     def __init__(
-        self, wall: Wall, model: str | Path = DETECTOR, compute: Compute = DEFAULT_COMPUTE
+        self,
+        photograph: Photograph,
+        model: str | Path = DETECTOR,
+        compute: Compute = DEFAULT_COMPUTE,
     ) -> None:
-        self.wall, self._model, self._store = wall, model, ScratchStore()
-        self._compute = compute
-        self._tiles: dict[Rect, tuple[int, int]] = {}
+        self.photograph, self._model, self._compute = photograph, model, compute
+        self._shelf = TileShelf()
+        self._afar: Cache[None, Pixels] = Cache(items=1)
 
-    def proposal(self, sensitivity: float, progress: Progress = unwatched) -> Bitmap:
-        """The likely damage. A higher `sensitivity`, from 0 to 1, marks more."""
-        least = 255 * (1 - valid_sensitivity(sensitivity)) * 0.94 + 5
-        return self.where(lambda rect: self.read(rect) > least, progress)
-
-    def where(self, test: Callable[[Rect], Mask], progress: Progress) -> Bitmap:
-        """The pixels that pass `test`, which may `read` the chances, with their rims."""
-        bounds = self.wall.bounds
-        pending = [tile for tile in bounds.tiles() if tile not in self._tiles]
-        self._tiles.update(
-            in_parallel(self._surveyed, pending, progress, self._compute.workers or CORES)
-        )
-
-        def read(rect: Rect) -> Mask:
-            frame = rect.grown(8) & bounds
-            return dilate(test(frame), RIM)[rect.within(frame)]
-
-        return Bitmap.collect(bounds, read)
+    def around(self, level: int, tile: Rect) -> Pixels:
+        """The chances in a grid square and its margin."""
+        return self._shelf.get(level, tile, lambda: [self._surveyed(level, tile)])[0]
 
     def read(self, rect: Rect) -> Pixels:
-        """The chances in `rect`."""
+        """The chances in `rect`, at full size."""
         chances = np.zeros(rect.shape, np.uint8)
         for tile in rect.tiles():
-            if tile not in self._tiles:
-                self._tiles[tile] = self._surveyed(tile)
-            frame = tile & self.wall.bounds
-            stored = np.frombuffer(self._store.get(self._tiles[tile]), np.uint8)
-            paste(stored.reshape(frame.shape), frame, chances, rect)
+            paste(self.around(0, tile), self.photograph.frame(0, tile), chances, rect)
         return chances
 
-    def _surveyed(self, tile: Rect) -> tuple[int, int]:
-        wall = self.wall
-        tile, frame = tile & wall.bounds, tile.grown(APRON) & wall.bounds
-        pixels = wall.read(frame)
-        chances = self._chances(wall.colour.to_srgb(pixels))[tile.within(frame)]
-        if level := top_level(wall.bounds, OVERVIEW):
-            chances = np.maximum(chances, resampled(self._from_afar, 2.0**-level, tile))
-        painted = ~wall.transparent(pixels)[tile.within(frame)]
-        return self._store.put(rounded(255 * chances[..., 0] * painted, np.uint8).tobytes())
+    def from_afar(self) -> Pixels:
+        """A small map of the chances of a wide loss, from 0 to 1."""
+        return self._afar.get(None, self._wide_losses)
 
-    @cached_property
-    def _from_afar(self) -> Pixels:
-        return self._chances(srgb_overview(self.wall, OVERVIEW))
+    def _surveyed(self, level: int, tile: Rect) -> Pixels:
+        photograph = self.photograph
+        frame, seen = photograph.frame(level, tile), tile.grown(APRON) & photograph.bounds(level)
+        near = _chances(self._logits(photograph.srgb(level, seen))[frame.within(seen)])
+        chances = np.maximum(near, photograph.part_of(self.from_afar(), level, frame)[..., 0])
+        return rounded(255 * chances * photograph.painted(level, frame), np.uint8)
 
-    def _chances(self, srgb: Pixels) -> Pixels:
+    def _wide_losses(self) -> Pixels:
+        looks = [self._logits(self.photograph.overview(side)) for side in AFAR]
+        return _chances(np.mean([cv2.resize(each, looks[0].shape[::-1]) for each in looks], axis=0))
+
+    def _logits(self, srgb: Pixels) -> Pixels:
         detector = network_for(self._model, Task.DETECTION, self._compute)
         with detector.running(), one_core():
-            return as_array(detector.module(detector.tensor(srgb)).sigmoid(), srgb.shape)
+            return as_array(detector.module(detector.tensor(srgb)), srgb.shape)[..., 0]
 
 
-def valid_sensitivity(sensitivity: float) -> float:
-    """Return it, unless it is out of range."""
-    if not 0 <= sensitivity <= 1:
-        raise InputError("The sensitivity must be between 0 and 1.")
-    return sensitivity
+def _chances(logits: Pixels) -> Pixels:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)

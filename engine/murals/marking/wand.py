@@ -1,46 +1,53 @@
 """The wand: all the damage that is like one spot."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from engine.errors import InputError
-from engine.imaging.outlines import Bitmap, Point, bounds_of
+from engine.imaging.outlines import Point, bounds_of
 from engine.imaging.raster import blur
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.marking.detection import DamageLikelihood, valid_sensitivity
-from engine.progress import Progress, unwatched
+from engine.murals.marking.detection import DamageLikelihood
+from engine.murals.marking.photographs import lab_of
 
 SURROUNDINGS = 24  # px round the spot, in which its own patch is followed
-LIGHTNESS_WEIGHT = 0.6  # plaster varies more in lightness than in colour
+WEIGHTS = np.array([0.6, 1, 1], np.float32)  # plaster varies more in lightness than in colour
 
 
-def like_spot(
-    likelihood: DamageLikelihood, spot: Point, sensitivity: float, progress: Progress = unwatched
-) -> Bitmap:
-    """The pixels of the spot's colour that the detector finds not far less likely to be damage.
+class Wand(NamedTuple):
+    """Takes the pixels of one colour that the detector finds not far less likely to be damage.
 
     Colour alone would take white pigment for plaster.
     """
-    wall, tolerance = likelihood.wall, 3 + 14 * valid_sensitivity(sensitivity)
-    if not bounds_of([spot]).meets(wall.bounds):
+
+    colour: Pixels
+    least_chance: float
+
+    @staticmethod
+    def at(likelihood: DamageLikelihood, spot: Point) -> "Wand":
+        """For the patch that lies under `spot`."""
+        photograph = likelihood.photograph
+        near = bounds_of([spot], SURROUNDINGS) & photograph.bounds(0)
+        here, lab = pixel_under(spot, near), _colours(photograph.srgb(0, near))
+        alike = np.linalg.norm(lab - lab[here], axis=2) < 6
+        _, labels = cv2.connectedComponents(alike.view(np.uint8))
+        patch = labels == labels[here]
+        return Wand(np.median(lab[patch], axis=0), np.median(likelihood.read(near)[patch]) // 8)
+
+    def picks(self, srgb: Pixels, chances: Pixels, sensitivity: float) -> Mask:
+        """The pixels that are like its spot."""
+        close = np.linalg.norm(_colours(srgb) - self.colour, axis=2) < 3 + 14 * sensitivity
+        return close & (chances >= self.least_chance)
+
+
+def pixel_under(spot: Point, frame: Rect) -> tuple[int, int]:
+    """Its row and column in `frame`. A spot that lies outside is refused."""
+    if not bounds_of([spot]).meets(frame):
         raise InputError("That spot lies outside the picture.")
+    return int(spot[1]) - frame.top, int(spot[0]) - frame.left
 
-    def colours(rect: Rect) -> Pixels:
-        srgb = blur(wall.colour.to_srgb(wall.read(rect)) / np.float32(255), 0.7)
-        return cv2.cvtColor(srgb, cv2.COLOR_RGB2Lab) * np.array(
-            [LIGHTNESS_WEIGHT, 1, 1], np.float32
-        )
 
-    near = bounds_of([spot], SURROUNDINGS) & wall.bounds
-    here, lab = (int(spot[1]) - near.top, int(spot[0]) - near.left), colours(near)
-    _, labels = cv2.connectedComponents(
-        (np.linalg.norm(lab - lab[here], axis=2) < 6).view(np.uint8)
-    )
-    patch = labels == labels[here]
-    colour, least = np.median(lab[patch], axis=0), np.median(likelihood.read(near)[patch]) // 8
-
-    def alike(rect: Rect) -> Mask:
-        close = np.linalg.norm(colours(rect) - colour, axis=2) < tolerance
-        return close & (likelihood.read(rect) >= least)
-
-    return likelihood.where(alike, progress)
+def _colours(srgb: Pixels) -> Pixels:
+    return lab_of(blur(srgb.astype(np.float32), 0.7)) * WEIGHTS

@@ -1,17 +1,20 @@
-"""Commands that mark damage or locks, and erase them."""
+"""Commands that mark damage or locks."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from engine.errors import InputError
-from engine.imaging.marks import LOCKED, PROPOSED, REVERTED
+from engine.imaging.marks import PROPOSED, REVERTED
 from engine.imaging.masks import read_mask
 from engine.murals.marking.cracks import crack_along
+from engine.murals.marking.dabs import Dabs
+from engine.murals.marking.picking import loss_at
 from engine.progress import Progress
 from engine.projects import rules
 from engine.projects.command import Command, Tool
 from engine.projects.edits import (
+    MAX_PROPOSAL_GROWTH,
     Area,
     Brush,
     Edit,
@@ -21,11 +24,12 @@ from engine.projects.edits import (
     Loop,
     Points,
     Radius,
+    Search,
+    Spot,
     packed_tiles,
 )
 from engine.projects.history import History
 from engine.projects.open_project import OpenProject
-from engine.projects.versions import Version
 
 
 class MarkStroke(Command):
@@ -70,6 +74,19 @@ class TraceCrack(Command):
         return rules.marking(opened.version, self.layer, Area(tiles=packed_tiles(crack)))
 
 
+class PickLoss(Command):
+    """Mark the one loss that lies under a click."""
+
+    kind: Literal["pick"] = "pick"
+    point: Spot
+    layer: Layer
+    effort = "brief"
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        loss = loss_at(opened.finder.photograph, self.point, Dabs(opened.version.marks))
+        return rules.marking(opened.version, self.layer, Area(tiles=packed_tiles(loss)))
+
+
 class ImportMask(Command):
     """Mark what a mask file marks. It names a path, so it is not in the table of commands."""
 
@@ -84,28 +101,23 @@ class ImportMask(Command):
         return rules.marking(opened.version, self.layer, Area(tiles=packed_tiles(mask)))
 
 
-class Erase(Command):
-    """Rub out marks. `layer` is the one that is chosen for marking."""
-
-    kind: Literal["eraser"] = "eraser"
-    points: Points
-    radius: Radius
-    layer: Layer
-
-    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
-        layers = _layers_reached(opened.version, self.layer)
-        yield Brush(points=self.points, radius=self.radius, erases=layers)
-
-
 class GrowMarks(Command):
-    """Widen the marks. A reverted loss stays reverted all over, and takes nothing from others."""
+    """Widen the proposal, or else the marks.
+
+    A reverted loss stays reverted all over, and takes nothing from others.
+    """
 
     kind: Literal["grow"] = "grow"
     radius: GrowthRadius = 2
     layer: Layer
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
-        layers, old = _layers_reached(opened.version, self.layer), opened.version.marks
+        if isinstance(search := opened.version.proposal, Search):
+            if (wider := search.growth + self.radius) > MAX_PROPOSAL_GROWTH:
+                raise InputError(f"Marks can grow by at most {MAX_PROPOSAL_GROWTH} px in all.")
+            return [search.model_copy(update={"growth": wider})]
+        old = opened.version.marks
+        layers = (PROPOSED,) if search else rules.layers_reached(opened.version, self.layer)
         if not old.restored.intersection(layers) or REVERTED not in old.layers:
             return [Grow(radius=self.radius, layers=layers)]
         growth = Grow(radius=self.radius, layers=(*layers, REVERTED))
@@ -115,12 +127,3 @@ class GrowMarks(Command):
             new.tiles(opened.bounds, [REVERTED]),
         )
         return [growth, *rules.drawn(overrun, erases=[REVERTED])]
-
-
-def _layers_reached(version: Version, chosen: str) -> tuple[str, ...]:
-    """A waiting proposal; or else the locks, if they are chosen; or else the visible classes."""
-    if version.proposal:
-        return (PROPOSED,)
-    if chosen == LOCKED:
-        return (LOCKED,)
-    return tuple(each.id for each in version.settings.classes if each.visible)

@@ -1,64 +1,119 @@
-"""Commands that look for damage, and decide on what is found."""
+"""Commands that look for damage, teach the search, and decide on what it finds."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
-
-from engine.imaging.marks import PROPOSED
-from engine.murals.marking.wand import like_spot
+from engine.errors import InputError
+from engine.imaging.marks import LOCKED, SOUND, dab_layer
+from engine.murals.marking.wand import pixel_under
+from engine.networks.catalogue import DETECTOR, checksum_of
 from engine.progress import Progress
 from engine.projects import rules
 from engine.projects.command import Command
 from engine.projects.edits import (
-    Area,
+    FIRST_CLASS,
+    Brush,
     Edit,
+    Found,
     Layer,
+    Loop,
+    Points,
     Proposal,
+    Radius,
+    Region,
+    Search,
+    Sensitivity,
+    SpeckSize,
     Spot,
     packed_tiles,
 )
 from engine.projects.open_project import OpenProject
+from engine.projects.versions import Version
 
 
 class Propose(Command):
-    """Propose all the damage, or with the wand only what is `like` one spot."""
+    """Propose the damage of class `layer`, or with the wand only what is `like` one spot."""
 
     kind: Literal["propose"] = "propose"
-    sensitivity: Annotated[float, Field(ge=0, le=1)]
+    layer: Layer = FIRST_CLASS
+    sensitivity: Sensitivity = 0.5
     like: Spot | None = None
-    effort = "long"
+    within: Region | None = None
+    smallest: SpeckSize = 0
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
-        likelihood = opened.damage_likelihood
-        found = (
-            like_spot(likelihood, self.like, self.sensitivity, progress)
-            if self.like
-            else likelihood.proposal(self.sensitivity, progress)
-        )
-        yield Proposal(tiles=packed_tiles(found), like=self.like)
+        _check_class(opened.version, self.layer)
+        if self.like:
+            pixel_under(self.like, opened.bounds)
+        yield Search(**self.model_dump(exclude={"kind"}))
+
+
+class Dab(Command):
+    """Say "this is damage" of class `layer`, or "this is paint". The proposal follows.
+
+    A waiting search goes on as it was set. Otherwise one begins, with these settings.
+    """
+
+    kind: Literal["dab"] = "dab"
+    points: Points
+    radius: Radius
+    layer: Layer
+    damage: bool
+    sensitivity: Sensitivity = 0.5
+    smallest: SpeckSize = 0
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        version, stroke = opened.version, Brush(points=self.points, radius=self.radius)
+        _check_class(version, self.layer)
+        yield rules.teaching(version, stroke, dab_layer(self.layer) if self.damage else SOUND)
+        if not isinstance(waiting := version.proposal, Search):
+            yield Search(layer=self.layer, sensitivity=self.sensitivity, smallest=self.smallest)
+        elif self.damage and (waiting.like or waiting.layer != self.layer):
+            yield waiting.model_copy(update={"layer": self.layer, "like": None})
+
+
+class ForgetDabs(Command):
+    """Take back every dab and rejection."""
+
+    kind: Literal["forget-dabs"] = "forget-dabs"
+
+    def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
+        left, top, right, bottom = opened.bounds
+        corners = (left, top), (right, top), (right, bottom), (left, bottom)
+        yield Loop(points=corners, erases=tuple(sorted(opened.version.dab_layers)))
 
 
 class AcceptProposal(Command):
-    """Add the proposal to `layer`. It covers losses that were already judged, so verdicts stay."""
+    """Add the proposal to `layer`. It may cover losses that were judged, so verdicts stay."""
 
     kind: Literal["accept-proposal"] = "accept-proposal"
     layer: Layer
-    effort = "brief"
+    effort = "long"
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
-        marks = opened.version.marks
-        proposed = rules.bitmap_of(
-            lambda rect: marks.read(rect, [PROPOSED]), marks.tiles(opened.bounds, [PROPOSED])
+        version = opened.version
+        _check_class(version, self.layer)
+        proposed, search = opened.waiting(version).whole(progress), version.proposal
+        if opened.version.last is not version.last:
+            raise InputError("The marks changed meanwhile; look at the proposal again.")
+        area = Found(
+            tiles=packed_tiles(proposed),
+            search=search if isinstance(search, Search) else None,
+            detector=checksum_of(DETECTOR) if isinstance(search, Search) else None,
         )
-        area = Area(tiles=packed_tiles(proposed))
-        return [Proposal(), *rules.marking(opened.version, self.layer, area, keep_verdicts=True)]
+        return [Proposal(), *rules.marking(version, self.layer, area, keep_verdicts=True)]
 
 
 class DiscardProposal(Command):
-    """Drop the proposal."""
+    """Drop the proposal. The dabs stay."""
 
     kind: Literal["discard-proposal"] = "discard-proposal"
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         yield Proposal()
+
+
+def _check_class(version: Version, layer: str) -> None:
+    if layer == LOCKED:
+        raise InputError("Choose a class of damage first.")
+    rules.damage_class(version, layer)

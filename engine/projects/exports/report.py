@@ -13,7 +13,7 @@ from engine.files import replacing
 from engine.imaging.borrowings import borrowings_in
 from engine.imaging.fill import Fill
 from engine.imaging.formats import data_url
-from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED
+from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED, SOUND, dab_layer
 from engine.imaging.origins import Origin, areas_by_basis
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
@@ -22,6 +22,7 @@ from engine.languages import translate
 from engine.progress import part_of
 from engine.projects import overlays
 from engine.projects.damage_map import SCALE_CAVEAT
+from engine.projects.edits import Found
 from engine.projects.exports.base import Export, ExportJob
 from engine.projects.open_project import OpenProject
 from engine.projects.templating import TEMPLATES
@@ -64,6 +65,7 @@ def _write(job: ExportJob) -> None:
         borrowings=borrowings_in(mimetic),
         samplings=version.marks.samplings,
         record=_record(fill),
+        finding=_finding(job),
         reviewed=_reviewed(job, fill),
         assessment=opened.assessment(version, mimetic),
         data_url=data_url,
@@ -112,6 +114,19 @@ def _record(fill: Fill) -> dict[str, object]:
         ),
         "recolourings": areas(lambda origin: origin.recolourings),
         "recoloured": sum(area for origin, area in origins.items() if not origin.method),
+    }
+
+
+def _finding(job: ExportJob) -> dict[str, object]:
+    """The proposals that were taken, and the area of the dabs that stand."""
+    version, area = job.version, partial(job.opened.damage_map.area, job.version.marks)
+    names = {each.id: each.name for each in version.settings.classes}
+    taken = [step.edit for step in version.steps if isinstance(step.edit, Found)]
+    return {
+        "taken": [(names[e.adds[0]], e.search) for e in taken if e.tiles and e.adds[0] in names],
+        "detectors": sorted({each.detector for each in taken if each.detector}),
+        "damage": sum(area(dab_layer(each)) for each in version.classes),
+        "sound": area(SOUND),
     }
 
 
