@@ -175,7 +175,7 @@ RECIPES = {
         crop=160,
         batch_size=6,
         gpu_batch_size=32,
-        steps=30_000,
+        steps=26_000,
         weights=LossWeights(entropy=1, dice=0.5),
         learning_rate=4e-3,
     ),

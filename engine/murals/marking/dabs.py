@@ -1,13 +1,13 @@
 """What the user has said of a wall, as the search for one class of damage reads it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from engine.imaging.marks import DAMAGE, SOUND, Mark, Marks
-from engine.imaging.outlines import Bitmap
+from engine.imaging.outlines import Bitmap, Point, Stroke
 from engine.imaging.pyramid import Layer
 from engine.imaging.rects import Pixels, Rect
 
@@ -27,6 +27,11 @@ class Dabs:
         marks = [Mark(damage)] if damage else []
         marks += [Mark(sound, frozenset({SOUND}), frozenset({DAMAGE}))] if sound else []
         return Dabs(Marks(tuple(marks)))
+
+    def with_damage_at(self, spot: Point) -> "Dabs":
+        """With one more, small, dab."""
+        steps = *self.marks.steps, Mark(Stroke((spot,), 2), self.damage)
+        return replace(self, marks=replace(self.marks, steps=steps))
 
     @property
     def layer(self) -> Layer:

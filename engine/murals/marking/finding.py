@@ -12,13 +12,13 @@ from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.outlines import Bitmap, Lasso, Point, pack, tiles_under, unpack
 from engine.imaging.raster import blur, dilate
-from engine.imaging.rects import Mask, Pixels, Rect, paste, reading_order
+from engine.imaging.rects import Mask, Rect, paste, reading_order
 from engine.imaging.wall import Wall
 from engine.limits import MAX_SPECK
 from engine.murals.marking.dabs import Dabs
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.marking.examples import Examples
-from engine.murals.marking.learning import PAINT_SCORE, Lesson
+from engine.murals.marking.learning import Lesson
 from engine.murals.marking.photographs import Photograph
 from engine.murals.marking.survey import Survey
 from engine.murals.marking.wand import Wand
@@ -27,6 +27,7 @@ from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.progress import CORES, Progress, in_parallel, unwatched
 
 RIM = 1  # px added to what is found
+SURELY_PAINT = 0.15  # the chance, as the dabs correct it, below which the wand takes nothing
 
 
 @dataclass(frozen=True)
@@ -123,26 +124,28 @@ class Proposal:
 
     def _judged(self, level: int, tile: Rect, lesson: Lesson | None) -> Mask:
         photograph, sensitivity = self.finder.photograph, self.query.sensitivity
-        frame, chances = photograph.frame(level, tile), self.finder.likelihood.around(level, tile)
-        least = 0.94 * (1 - sensitivity) + 0.02  # as a chance
+        frame, eight_bit = photograph.frame(level, tile), self.finder.likelihood.around(level, tile)
+        chances = eight_bit / np.float32(255)
+        if lesson:
+            labels, cells = self.examples.survey.around(level, tile)
+            corrections = blur(lesson.corrections(cells).take(labels), 1)
+            chances = (lesson.scores(chances, corrections) + 1) / 2
         if self.query.like:
-            found = self._wand.picks(photograph.srgb(level, frame), chances, sensitivity)
-            if lesson:  # it leaves whatever the dabs have taught to be paint
-                found &= self._corrections(level, tile, lesson) > PAINT_SCORE / 2
-        elif lesson:
-            corrections = self._corrections(level, tile, lesson)
-            found = lesson.scores(chances / np.float32(255), corrections) > 2 * least - 1
+            found = self._wand.picks(photograph.srgb(level, frame), eight_bit, sensitivity)
+            found &= not lesson or chances > SURELY_PAINT
         else:
-            found = chances > 255 * least
+            found = chances > 0.94 * (1 - sensitivity) + 0.02
         found = dilate(found, RIM) & photograph.painted(level, frame)
         return found[(tile & frame).within(frame)]
 
-    def _corrections(self, level: int, tile: Rect, lesson: Lesson) -> Pixels:
-        labels, cells = self.examples.survey.around(level, tile)
-        return blur(lesson.corrections(cells).take(labels), 1)
-
     def _lesson(self, level: int) -> Lesson | None:
-        return self._lessons.get(level, lambda: self.examples.lesson(self.dabs, level))
+        return self._lessons.get(level, partial(self._learned, level))
+
+    def _learned(self, level: int) -> Lesson | None:
+        lesson = self.examples.lesson(self.dabs, level)
+        if lesson and self.query.like:  # the wand's spot is one more dab, to set against the paint
+            return self.examples.lesson(self.dabs.with_damage_at(self.query.like), level)
+        return lesson
 
     @cached_property
     def _lessons(self) -> Cache[int, Lesson | None]:

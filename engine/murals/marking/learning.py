@@ -1,26 +1,38 @@
 """Learning from dabs: a kernel machine that corrects the detector, and only as far as they ask.
 
-A cell's score runs from -1 for paint to 1 for damage. It starts as the detector's. Each dabbed
-cell that would be wrong then pulls the cells that resemble it, in looks or in place.
+A cell's score runs from -1 for paint to 1 for damage. It starts as the detector's. Each example
+that would be wrong then pulls the cells that resemble it, in looks or in place.
 """
 
 import hashlib
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+import torch
 from scipy.linalg import solve_triangular
 from scipy.optimize import nnls
 
-from engine.imaging.rects import Mask, Pixels, Rect
+from engine.imaging.rects import Pixels, Rect
 from engine.murals.marking.survey import Cells
+from engine.networks.devices import one_core
 
-DAMAGE_SCORE, PAINT_SCORE = 0.5, -1.0  # that dabs must reach; so paint spreads further than damage
-DOUBT = 0.5  # how readily the dabs change the weight of the detector as a whole
-NOISE = 0.02  # how far a dab may be disbelieved
-ROUNDS, PER_ROUND = 5, 48  # of adding wrong cells to the fit
 Items = TypeVar("Items", list[Rect], Pixels)
+
+
+class Kind(IntEnum):
+    """What is known of an example."""
+
+    DAMAGE = 0
+    PAINT = 1
+    PRESUMED_PAINT = 2  # not dabbed; these keep a dab from taking a colour that fills the wall
+
+
+# For each kind: the score that it should reach, and how far it may be disbelieved.
+TARGETS, DOUBTS = np.array([1.3, -1, -0.5]), np.array([0.3, 0.1, 12])
+ROUNDS, PER_ROUND = 5, 48  # of adding wrong examples of each kind to the fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,41 +43,35 @@ class Lesson:
     pulls: Pixels
 
     @cached_property
-    def trust(self) -> float:
-        """The factor on the detector's chances: 1 with no dabs, and never below 0."""
-        return max(1 + DOUBT * float(self.pulls @ self.examples.chance) / 2, 0)
-
-    @cached_property
     def digest(self) -> bytes:
         """Equal for two lessons only if they teach the same."""
         return hashlib.sha256(b"".join(a.tobytes() for a in (*self.examples, self.pulls))).digest()
 
     def corrections(self, cells: Cells) -> Pixels:
-        """What is to be added to each cell's score."""
-        return _likeness(cells, self.examples) @ self.pulls
+        """What each cell's likeness to the examples adds to its score."""
+        return _likeness(cells, self.examples, self.pulls)
 
     def scores(self, chances: Pixels, corrections: Pixels) -> Pixels:
-        """Of cells or pixels, from the detector's `chances`, which run from 0 to 1."""
-        return 2 * self.trust * chances - 1 + corrections
+        """Of cells or pixels. The dabs also teach how far to trust the detector's `chances`."""
+        trust = max(float(self.pulls @ np.sqrt(self.examples.chance)), -2)
+        return 2 * chances - 1 + trust * np.sqrt(chances) + corrections
 
 
-def learn(dabbed: Cells, is_damage: Mask) -> Lesson:
-    """The smallest correction that gets the dabbed cells right. Its cost is bounded."""
-    signs, wanted = np.where(is_damage, 1, -1), np.where(is_damage, DAMAGE_SCORE, PAINT_SCORE)
+def learn(examples: Cells, kinds: Pixels) -> Lesson:
+    """The smallest correction that gets the examples about right. Its cost is bounded."""
     rows = np.zeros(0, int)
-    lesson = Lesson(dabbed.take(rows), np.zeros(0, np.float32))
+    lesson = Lesson(examples.take(rows), np.zeros(0, np.float32))
     for _ in range(ROUNDS):
-        shortfalls = signs * (wanted - lesson.scores(dabbed.chance, lesson.corrections(dabbed)))
-        shortfalls[rows] = 0
-        wrong = [
-            thinned(np.flatnonzero((shortfalls > 0.1) & (signs == s)), PER_ROUND) for s in (1, -1)
-        ]
-        if not any(map(len, wrong)):
+        scores = lesson.scores(examples.chance, lesson.corrections(examples))
+        is_wrong = np.sign(TARGETS[kinds]) * (TARGETS[kinds] - scores) > 0.05
+        is_wrong[rows] = False
+        if not is_wrong.any():
             break
-        rows = np.concatenate([rows, *wrong])
-        pulls = _pulls(dabbed.take(rows), signs[rows], wanted[rows])
+        added = (thinned(np.flatnonzero(is_wrong & (kinds == kind)), PER_ROUND) for kind in Kind)
+        rows = np.concatenate([rows, *added])
+        pulls = _pulls(examples.take(rows), kinds[rows])
         rows = rows[pulls != 0]
-        lesson = Lesson(dabbed.take(rows), pulls[pulls != 0])
+        lesson = Lesson(examples.take(rows), pulls[pulls != 0])
     return lesson
 
 
@@ -74,24 +80,24 @@ def thinned(items: Items, most: int) -> Items:
     return items[:: -(-len(items) // most) or 1]
 
 
-def _pulls(cells: Cells, signs: Pixels, wanted: Pixels) -> Pixels:
+def _pulls(cells: Cells, kinds: Pixels) -> Pixels:
     """The dual of a support vector machine with a squared hinge, as non-negative least squares."""
-    kernel = _likeness(cells, cells) + DOUBT * np.outer(cells.chance, cells.chance)
-    root = np.linalg.cholesky(kernel * np.outer(signs, signs) + NOISE * np.eye(len(signs)))
-    shortfalls = signs * (wanted - (2 * cells.chance - 1))
+    signs, suspicion = np.sign(TARGETS[kinds]), np.sqrt(cells.chance)
+    kernel = _likeness(cells, cells) + np.outer(suspicion, suspicion)
+    root = np.linalg.cholesky(kernel * np.outer(signs, signs) + np.diag(DOUBTS[kinds]))
+    shortfalls = signs * (TARGETS[kinds] - (2 * cells.chance - 1))
     strengths, _ = nnls(root.T, solve_triangular(root, shortfalls, lower=True))
     return np.asarray(signs * strengths, np.float32)
 
 
-def _likeness(first: Cells, second: Cells) -> Pixels:
-    return _closeness(first.looks, second.looks) + _closeness(first.place, second.place)
+def _likeness(first: Cells, second: Cells, weights: Pixels | None = None) -> Pixels:
+    """Of each of the first to each of the second, or to all of them by their `weights`.
 
-
-def _closeness(first: Pixels, second: Pixels) -> Pixels:
-    """exp(-distance), of each row of the first to each of the second."""
-    squares = np.hstack([first, (first * first).sum(axis=1, keepdims=True)]) @ np.vstack(
-        [-2 * second.T, np.ones((1, len(second)), np.float32)]
-    )
-    squares += (second * second).sum(axis=1)
-    distances = np.sqrt(np.abs(squares, out=squares), out=squares)
-    return np.exp(np.negative(distances, out=distances), out=distances)
+    It is in torch, which can be kept to one core where NumPy cannot.
+    """
+    with one_core():
+        ours, theirs = (torch.from_numpy(c.features).transpose(0, 1) for c in (first, second))
+        distances = torch.cdist(ours, theirs, compute_mode="use_mm_for_euclid_dist")
+        likeness = distances[:-1].square_().mul_(4).add_(2).reciprocal_().sum(0)
+        likeness.add_(distances[-1].neg_().exp_(), alpha=0.7)
+        return (likeness if weights is None else likeness @ torch.from_numpy(weights)).numpy()

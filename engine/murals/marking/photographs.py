@@ -5,13 +5,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from engine.errors import InputError
 from engine.imaging.fill import Fill
+from engine.imaging.outlines import Point, bounds_of
 from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.raster import resampled
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.imaging.wall import Wall
 
 MARGIN = 4  # px; what is worked out for a tile reaches this far into its neighbours
+WEIGHTS = np.array([0.6, 1, 1], np.float32)  # of L, a and b: plaster varies most in lightness
 
 
 class Photograph(NamedTuple):
@@ -62,3 +65,10 @@ class Photograph(NamedTuple):
 def lab_of(srgb: Pixels) -> Pixels:
     """CIELAB, in float32."""
     return cv2.cvtColor(srgb / np.float32(255), cv2.COLOR_RGB2Lab)
+
+
+def pixel_under(spot: Point, frame: Rect) -> tuple[int, int]:
+    """Its row and column in `frame`. A spot that lies outside is refused."""
+    if not bounds_of([spot]).meets(frame):
+        raise InputError("That spot lies outside the picture.")
+    return int(spot[1]) - frame.top, int(spot[0]) - frame.left

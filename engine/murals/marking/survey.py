@@ -1,5 +1,6 @@
 """What each cell of a wall looks like, and where it lies, as the learner compares them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -10,22 +11,25 @@ from engine.imaging.raster import blur
 from engine.imaging.rects import Pixels, Rect
 from engine.murals.marking.cells import Labels, cells_of, means_by_cell
 from engine.murals.marking.detection import DamageLikelihood
-from engine.murals.marking.photographs import Photograph, lab_of
+from engine.murals.marking.photographs import WEIGHTS, Photograph, lab_of
 from engine.murals.marking.shelves import TileShelf
 from engine.murals.marking.spreading import spread
 
 OVERVIEW = 384  # px
 APRON = 16  # px that the filters read round a tile
-# The weight of each feature in the two ways in which cells can be alike.
-LOOKS = {"colour": 0.5, "patch": 0.35, "contrast": 0.25, "roughness": 0.25, "chance": 0.35}
-PLACE = {"colour": 0.28, "region": 0.7, "texture": 0.5, "centre": 1.05, "chance": 0.2}
+# The ways in which two cells can be alike, and the weight of each feature in each.
+LIKENESSES = (
+    {"colour": 0.7, "patch": 0.3},
+    {"contrast": 0.5, "roughness": 0.3, "chance": 0.6},
+    {"colour": 0.5, "patch": 0.35, "contrast": 0.25, "roughness": 0.25, "chance": 0.35},
+    {"colour": 0.28, "region": 0.7, "texture": 0.5, "centre": 1.05, "chance": 0.2},  # in place
+)
 
 
 class Cells(NamedTuple):
-    """Some cells, one to a row. Those that are a unit apart are about as alike as unlike."""
+    """Some cells, one to a row. Those whose features are a unit apart are little alike."""
 
-    looks: Pixels  # the same on any part of the wall
-    place: Pixels  # near only within one region
+    features: Pixels  # N × ways of being alike × weighted features
     chance: Pixels  # the detector's, from 0 to 1
 
     def take(self, rows: Pixels) -> "Cells":
@@ -33,7 +37,7 @@ class Cells(NamedTuple):
         return Cells(*(each[rows] for each in self))
 
     @staticmethod
-    def joined(parts: "list[Cells]") -> "Cells":
+    def joined(parts: "Sequence[Cells]") -> "Cells":
         """One after another."""
         return Cells(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -75,11 +79,13 @@ class Survey:
             for name, small in context.maps.items():
                 part = photograph.part_of(small, level, frame)
                 features.append((name, means_by_cell(labels, part)))
-        looks, place = (
+        ways = [
             np.hstack([weights[name] * rows for name, rows in features if name in weights])
-            for weights in (LOOKS, PLACE)
-        )
-        return [labels, *(each.astype(np.float16) for each in (looks, place, chance[:, 0]))]
+            for weights in LIKENESSES
+        ]
+        most = max(each.shape[1] for each in ways)
+        padded = np.stack([np.pad(each, [(0, 0), (0, most - each.shape[1])]) for each in ways], 1)
+        return [labels, padded.astype(np.float16), chance[:, 0]]
 
 
 def _close_features(lab: Pixels, spread_of_colours: Pixels) -> dict[str, Pixels]:
@@ -100,7 +106,7 @@ def _context(photograph: Photograph) -> Context:
     light, a, b = lab.std(axis=(0, 1))
     spread_of_colours = np.array([light + 1, *[np.hypot(a, b) / 2**0.5 + 1] * 2], np.float32)
     close = _close_features(lab, spread_of_colours)
-    guide = cv2.medianBlur(cv2.medianBlur(lab, 5), 3) * np.array([0.6, 1, 1], np.float32)
+    guide = cv2.medianBlur(cv2.medianBlur(lab, 5), 3) * WEIGHTS
     guide /= np.linalg.norm(guide - np.roll(guide, 1, axis=0), axis=2).mean() + 0.01
     side = max(lab.shape[:2])
     position = np.dstack([*np.indices(lab.shape[:2], np.float32)]) / (0.3 * side)

@@ -5,15 +5,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.errors import InputError
 from engine.imaging.outlines import Point, bounds_of
 from engine.imaging.raster import blur
-from engine.imaging.rects import Mask, Pixels, Rect
+from engine.imaging.rects import Mask, Pixels
 from engine.murals.marking.detection import DamageLikelihood
-from engine.murals.marking.photographs import lab_of
+from engine.murals.marking.photographs import WEIGHTS, lab_of, pixel_under
 
 SURROUNDINGS = 24  # px round the spot, in which its own patch is followed
-WEIGHTS = np.array([0.6, 1, 1], np.float32)  # plaster varies more in lightness than in colour
 
 
 class Wand(NamedTuple):
@@ -40,13 +38,6 @@ class Wand(NamedTuple):
         """The pixels that are like its spot."""
         close = np.linalg.norm(_colours(srgb) - self.colour, axis=2) < 3 + 14 * sensitivity
         return close & (chances >= self.least_chance)
-
-
-def pixel_under(spot: Point, frame: Rect) -> tuple[int, int]:
-    """Its row and column in `frame`. A spot that lies outside is refused."""
-    if not bounds_of([spot]).meets(frame):
-        raise InputError("That spot lies outside the picture.")
-    return int(spot[1]) - frame.top, int(spot[0]) - frame.left
 
 
 def _colours(srgb: Pixels) -> Pixels:

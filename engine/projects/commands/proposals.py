@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.errors import InputError
 from engine.imaging.marks import LOCKED, SOUND, dab_layer
-from engine.murals.marking.wand import pixel_under
+from engine.murals.marking.photographs import pixel_under
 from engine.networks.catalogue import DETECTOR, checksum_of
 from engine.progress import Progress
 from engine.projects import rules

@@ -13,8 +13,9 @@ from engine.limits import HOSTED
 from engine.progress import unwatched
 from engine.projects.archive import read_archive, write_archive
 from engine.projects.commands.alternatives import Keep, LaterWorkError, Recall
+from engine.projects.commands.erasing import Erase
 from engine.projects.commands.history import Act
-from engine.projects.commands.marking import Erase, MarkStroke
+from engine.projects.commands.marking import MarkStroke
 from engine.projects.commands.review import Accept, FinishLoss, Reopen
 from engine.projects.commands.settings import AddClass, ChangeClass, ChangeSettings, RemoveClass
 from engine.projects.commands.steering import AddSteer, WithdrawSteer
@@ -147,13 +148,13 @@ def test_a_stroke_elsewhere_keeps_the_tiles_of_every_stage(frieze, tmp_path):
 
 
 @pytest.mark.parametrize("number", [1, 2])
-def test_an_older_project_becomes_format_3_only_when_it_is_edited(number, tmp_path):
+def test_an_older_project_becomes_format_4_only_when_it_is_edited(number, tmp_path):
     project = read_archive(STORED / f"format-{number}.intonaco", tmp_path / "project")
     journal, opened = (project.folder / JOURNAL).read_bytes(), OpenProject(project)
     before = opened.fill(opened.version).finished
     assert read_manifest(project.folder).format == number
     opened.execute(dab(5, 55, "class-fading"))
-    assert read_manifest(project.folder).format == 3
+    assert read_manifest(project.folder).format == 4
     assert (project.folder / JOURNAL).read_bytes().startswith(journal)
     reopened = OpenProject(Project(project.folder))
     after = reopened.fill(reopened.version).finished

@@ -14,7 +14,15 @@ from engine.errors import InputError
 from engine.imaging.outlines import Lasso
 from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source
 from engine.projects.archive import read_archive, write_archive
-from engine.projects.commands import alternatives, history, marking, review, settings, steering
+from engine.projects.commands import (
+    alternatives,
+    erasing,
+    history,
+    marking,
+    review,
+    settings,
+    steering,
+)
 from engine.projects.exports import export
 from engine.projects.open_project import OpenProject
 from engine.projects.project import Project
@@ -181,7 +189,7 @@ def random_step(rng, old, picture, kept):
             layer = rng.choice([*FILLED, "locked"])
             for name in [layer] if layer == "locked" else {*FILLED, RECORDED} - old.hidden:
                 new.planes[name] &= np.hypot(X - point[0], Y - point[1]) > 6.3
-            return marking.Erase(points=[point], radius=6.3, layer=layer), new
+            return erasing.Erase(points=[point], radius=6.3, layer=layer), new
         case "grow":
             for name in {*FILLED, RECORDED} - old.hidden:
                 new.planes[name] = ndimage.binary_dilation(old.planes[name], EIGHT)
