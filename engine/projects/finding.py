@@ -1,5 +1,9 @@
 """From a version's search and dabs to the proposal that is waiting."""
 
+import secrets
+from collections.abc import Callable
+from functools import cached_property
+
 from engine.imaging.marks import PROPOSED, SOUND, dab_layer
 from engine.imaging.outlines import Bitmap, Lasso, Point
 from engine.imaging.rects import Mask, Rect
@@ -22,30 +26,37 @@ def dabs_of(version: Version, layer: str) -> Dabs:
 class Waiting:
     """A version's proposal. It is a function of the search and the dabs, so it is not stored."""
 
-    def __init__(self, finder: Finder, version: Version, underlay: Wall | None) -> None:
-        self._marks, self._bounds = version.marks, finder.photograph.bounds(0)
-        self.found: Proposal | None = None
-        self.token = object()  # stands for it in caches, which then need not keep it
+    def __init__(
+        self, finder: Finder, version: Version, underlay: Callable[[], Wall | None]
+    ) -> None:
+        self._finder, self._version, self._underlay = finder, version, underlay
+        self.token = secrets.token_hex(8)  # stands for it in caches, which then need not keep it
         self._whole: Bitmap | None = None
-        if isinstance(search := version.proposal, Search):
-            within = Lasso(search.within.points) if search.within else None
-            query = Query(search.sensitivity, search.like, within, search.smallest, search.growth)
-            self.found = finder.proposal(query, dabs_of(version, search.layer), underlay)
+
+    @cached_property
+    def found(self) -> Proposal | None:
+        """What the search finds, if one is waiting."""
+        if not isinstance(search := self._version.proposal, Search):
+            return None
+        within = Lasso(search.within.points) if search.within else None
+        query = Query(search.sensitivity, search.like, within, search.smallest, search.growth)
+        return self._finder.proposal(query, dabs_of(self._version, search.layer), self._underlay())
 
     @property
     def is_whole(self) -> bool:
         """Whether all of it has been worked out at full size."""
-        return self.found is None or self._whole is not None
+        return self._whole is not None or not isinstance(self._version.proposal, Search)
 
     def read(self, rect: Rect) -> Mask:
         """Its pixels within `rect`."""
         if self.found is None:  # nothing, or what an earlier format stored
-            return self._marks.read(rect, [PROPOSED])
+            return self._version.marks.read(rect, [PROPOSED])
         return self._whole.read(rect) if self._whole else self.found.read(rect)
 
     def whole(self, progress: Progress = unwatched, near: Point = (0, 0)) -> Bitmap:
         """All of it, worked out from `near` a point outward."""
         if self.found is None:
-            return rules.bitmap_of(self.read, self._marks.tiles(self._bounds, [PROPOSED]))
+            bounds = self._finder.photograph.bounds(0)
+            return rules.bitmap_of(self.read, self._version.marks.tiles(bounds, [PROPOSED]))
         self._whole = self._whole or self.found.collect(progress, near)
         return self._whole

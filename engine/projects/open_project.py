@@ -112,8 +112,10 @@ class OpenProject:
 
     def waiting(self, version: Version) -> Waiting:
         """The version's proposal, which is empty if it has none."""
-        underlay = self.project.companion("underlay") if version.proposal else None
-        key = version.last, version.classes, version.filled_classes, underlay
+        file = self.project.folder / "underlay"
+        attached = file.exists() and file.stat().st_mtime_ns
+        key = version.last, version.classes, version.filled_classes, attached
+        underlay = partial(self.project.companion, "underlay")
         return self._waiting.get(key, partial(Waiting, self.finder, version, underlay))
 
     def candidates(self, version: Version, point: Point) -> list[Source]:

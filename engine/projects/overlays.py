@@ -5,21 +5,25 @@ from functools import partial
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import ImageColor
 
 from engine.imaging.fill import Fill
-from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED
+from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED, SOUND, dab_layer
 from engine.imaging.origins import Basis, Origin
 from engine.imaging.pyramid import Layer
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.filling.uncertainty import CONTEXT, uncertainty
+from engine.projects.finding import Waiting
 from engine.projects.versions import Version
 
 REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}
 ADDED = np.array([255, 0, 200, 255], np.uint8)
 RECOLOURED = np.array([0, 200, 255, 255], np.uint8)
 PROPOSAL = np.array([0, 255, 120, 255], np.uint8)
+SOUND_COLOUR = "#ffffff"
+FIRST_LOOK_LEVEL = 2  # a tile of it spans sixteen at full size
 CHEQUER = 3  # px of a tile, at any level
 RAISED = rounded(np.sqrt(255 * np.arange(256)), np.uint8)
 LARGEST_DIFFERENCE = 64  # of 255; it gets the hottest colour
@@ -62,14 +66,43 @@ def marks_overlay(version: Version, waiting_for: Fill | None = None) -> Layer:
     return Layer(read, state)
 
 
-def proposal_overlay(version: Version) -> Layer:
-    """The proposal that is waiting."""
-    marks = version.marks
+def proposal_overlay(waiting: Waiting, level: int) -> Layer:
+    """The proposal that is waiting. From afar it is a first look, until all of it is known."""
+    found = waiting.found
+
+    def read(rect: Rect) -> Pixels:
+        return _coloured(waiting.read(rect), PROPOSAL)
+
+    if found is None or waiting.is_whole or level < FIRST_LOOK_LEVEL:
+        return Layer(read, lambda rect: waiting.token)
+    return Layer(
+        read,
+        lambda rect: (waiting.token, "first look"),
+        lambda rect, level: _coloured(found.read(rect, level), PROPOSAL),
+    )
+
+
+def dabs_overlay(version: Version) -> Layer:
+    """What the search has been taught: paint in one colour, and damage in that of its class."""
+    colours = {dab_layer(each.id): each.colour for each in version.settings.classes}
+    marks, layers = version.marks, (*(colours | {SOUND: SOUND_COLOUR}).items(),)
+
+    def read(rect: Rect) -> Pixels:
+        pixels = np.zeros((*rect.shape, 4), np.uint8)
+        for layer, colour in layers:
+            if layer in marks.layers:
+                pixels |= _coloured(marks.read(rect, [layer]), ImageColor.getcolor(colour, "RGBA"))
+        return pixels
 
     def state(rect: Rect) -> Hashable:
-        return ("proposal", steps) if (steps := marks.near(rect)) else None
+        return (steps, layers) if (steps := marks.near(rect, version.dab_layers)) else None
 
-    return Layer(lambda rect: marks.read(rect, [PROPOSED])[..., None] * PROPOSAL, state)
+    return Layer(read, state)
+
+
+def _coloured(mask: Mask, colour: ArrayLike) -> Pixels:
+    """Four bytes at a time, which is several times as quick as one."""
+    return (mask * np.array(colour, np.uint8).view(np.uint32))[..., None].view(np.uint8)
 
 
 def added_overlay(mimetic: Fill, finished: Fill) -> Layer:

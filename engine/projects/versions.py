@@ -116,6 +116,14 @@ class Version:
         return frozenset(filter(is_dab_layer, self.marks.layers))
 
     @property
+    def is_dabbed(self) -> bool:
+        """Whether anything was dabbed or rejected since the dabs were last forgotten."""
+        for step in reversed(self.steps):
+            if isinstance(step.edit, Drawing) and step.only_proposes:
+                return bool(step.edit.adds)
+        return False
+
+    @property
     def proposal(self) -> Search | Proposal | None:
         """The one that is waiting to be accepted or discarded."""
         edits = (step.edit for step in reversed(self.steps))

@@ -23,7 +23,7 @@ SHOWN_IN_THE_STUDIO = [
     "engine/imaging/wall.py",
     "engine/murals/finishing/recolouring.py",
     "engine/murals/filling/steers.py",
-    "engine/murals/marking/wand.py",
+    *(f"engine/murals/marking/{n}.py" for n in ("cracks", "photographs", "picking")),
     "engine/projects",
     "studio/web/app.py",
     "studio/web/hosting/password.py",

@@ -3,6 +3,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import engine
+from engine.imaging.outlines import Stroke
+from engine.imaging.rects import Rect
 from tests.studio.gestures import download, drag, marked, open_wall, step
 from tests.xmp import xmp_of
 
@@ -19,8 +21,9 @@ def test_propose_erase_accept_and_trace(page, tmp_path):
     drag(page, (-290, 0), (290, 0))
     page.click("#add-proposal")
     expect(page.locator("#proposal")).to_be_hidden()
-    mask, proposed = marked(page, tmp_path), engine.detect(wall, 0.8)
-    assert (mask[:190] == proposed[:190]).all() and mask.any() and not mask[195:205, 20:580].any()
+    erased = Stroke(((10, 200), (590, 200)), 8).read(Rect(0, 0, 600, 400))
+    mask, proposed = marked(page, tmp_path), engine.detect(wall, 0.8, sound=erased)
+    assert (mask == proposed).all() and mask.any() and not mask[195:205, 20:580].any()
     page.click("[data-tool=crack]")
     drag(page, (-100, 0), (100, 0))
     assert marked(page, tmp_path)[185:215, 205:395].any(axis=0).all()

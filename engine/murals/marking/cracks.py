@@ -39,7 +39,7 @@ def _stretches(points: Sequence[Point], bounds: Rect) -> Iterator[Pixels]:
     corners = np.clip(points, 0.5, np.subtract(bounds[2:], 0.5)) - 0.5
     run = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
     if run[-1] > LONGEST:
-        raise InputError(f"A crack is traced at most {LONGEST:,} px at a time.")
+        raise InputError("A crack is traced at most {0} px at a time.", f"{LONGEST:,}")
     path = np.stack([np.interp(np.arange(run[-1]), run, axis) for axis in corners.T], axis=1)
     for start in range(0, len(path) - 2, STRETCH):
         yield path[max(start - 20, 0) : start + STRETCH + 20]

@@ -12,7 +12,7 @@ from engine.murals.marking.dabs import Dabs
 from engine.murals.marking.picking import loss_at
 from engine.progress import Progress
 from engine.projects import rules
-from engine.projects.command import Command, Tool
+from engine.projects.command import Command
 from engine.projects.edits import (
     MAX_PROPOSAL_GROWTH,
     Area,
@@ -39,7 +39,6 @@ class MarkStroke(Command):
     points: Points
     radius: Radius
     layer: Layer
-    tool = Tool("Brush", "stroke")
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         stroke = Brush(points=self.points, radius=self.radius)
@@ -52,7 +51,6 @@ class MarkLoop(Command):
     kind: Literal["lasso"] = "lasso"
     points: Points
     layer: Layer
-    tool = Tool("Lasso", "loop")
 
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         return rules.marking(opened.version, self.layer, Loop(points=self.points))
@@ -114,7 +112,7 @@ class GrowMarks(Command):
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         if isinstance(search := opened.version.proposal, Search):
             if (wider := search.growth + self.radius) > MAX_PROPOSAL_GROWTH:
-                raise InputError(f"Marks can grow by at most {MAX_PROPOSAL_GROWTH} px in all.")
+                raise InputError("Marks can grow by at most {0} px in all.", MAX_PROPOSAL_GROWTH)
             return [search.model_copy(update={"growth": wider})]
         old = opened.version.marks
         layers = (PROPOSED,) if search else rules.layers_reached(opened.version, self.layer)

@@ -6,7 +6,7 @@ from engine.imaging.origins import Basis
 from engine.imaging.outlines import Point
 from engine.imaging.steering import Quiet, Source
 from engine.murals.finishing.finish_names import Finish
-from engine.projects.edits import AnySteer, Settings
+from engine.projects.edits import AnySteer, Search, Settings
 from engine.projects.overlays import BASES
 from studio.web.responses import Answer, Picture
 
@@ -30,7 +30,10 @@ def legend(areas: Counter[Basis | None]) -> list[LegendRow]:
 class WaitingProposal(Answer):
     """A proposal that is neither added nor discarded."""
 
-    like: Point | None
+    search: Search | None  # an earlier format did not keep it
+    edition: str  # changes with the proposal
+    whole: bool  # whether all of it has been worked out
+    empty: bool  # whether it is known to hold nothing
 
 
 class CloneRun(Answer):
@@ -57,6 +60,7 @@ class ProjectState(Picture):
     can_redo: bool
     marked: bool
     proposal: WaitingProposal | None
+    dabbed: bool
     steers: list[AnySteer]
     clones: list[CloneRun]
     idle_steers: int

@@ -16,7 +16,7 @@ from engine.progress import Progress, unwatched
 from engine.projects.command import Command
 from engine.projects.commands import COMMANDS
 from engine.projects.commands.marking import ImportMask
-from engine.projects.edits import Identifier, Layer, Record
+from engine.projects.edits import Coordinate, Identifier, Layer, Record
 from engine.projects.project import Companion
 from studio.web.responses.murals import Exported, Extent, ProjectState
 from studio.web.routes.dependencies import STORES, WORKS, OwnFolder, ThisSession, ThisStudio
@@ -89,6 +89,13 @@ def detach(session: ThisSession, role: Companion) -> ProjectState:
 def fill(session: ThisSession) -> ProjectState:
     """Compute the restoration that was last asked for."""
     session.restore()
+    return session.state()
+
+
+@router.post("/finding", dependencies=[WORKS])
+def find(session: ThisSession, x: Coordinate = 0, y: Coordinate = 0) -> ProjectState:
+    """Work out the rest of the waiting proposal, from that point outward."""
+    session.find((x, y))
     return session.state()
 
 

@@ -1,5 +1,6 @@
 """Routes that show a project: its layers, its scores, and other models' fills."""
 
+from contextlib import nullcontext
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -24,25 +25,41 @@ from studio.web.responses.murals import (
     Trial,
     legend,
 )
-from studio.web.routes.dependencies import WORKS, ThisSession
+from studio.web.routes.dependencies import WORKS, OwnFolder, ThisSession, ThisStudio
 from studio.web.routes.tiles import Style, WantedTile
 from studio.web.sessions.murals import MuralSession
 
 router = APIRouter(prefix="/projects/{project}")
 TileLayerName = Literal[
-    "original", "restored", "underlay", "marks", "pending", "proposal", "added", "uncertainty"
+    "original",
+    "restored",
+    "underlay",
+    "marks",
+    "pending",
+    "proposal",
+    "dabs",
+    "added",
+    "uncertainty",
 ]
 
 
 @router.get("/tiles/{view}")
 def tile(
-    session: ThisSession, view: TileLayerName, wanted: WantedTile, outline: bool = False
+    studio: ThisStudio,
+    folder: OwnFolder,
+    session: ThisSession,
+    view: TileLayerName,
+    wanted: WantedTile,
+    outline: bool = False,
 ) -> Response:
     """One tile of a picture or an overlay. Its header tells a page that has fallen behind."""
     styles: tuple[Style, ...] = (overlays.outlined,) if outline else ()
     if view == "proposal":
         styles += (overlays.chequered,)
-    answer = wanted.answer(_shown(session, view), session.opened.pyramid, session.tags, styles)
+    shown = _shown(session, view, wanted.level)
+    is_search = view == "proposal" and not session.opened.waiting(session.opened.version).is_whole
+    with studio.job(folder) if is_search else nullcontext():
+        answer = wanted.answer(shown, session.opened.pyramid, session.tags, styles)
     answer.headers["X-Shown-At"] = repr(session.shown_at)
     return answer
 
@@ -53,7 +70,7 @@ def alternative_tile(session: ThisSession, wanted: WantedTile, alternative: str)
     return wanted.answer(session.compared(alternative), session.opened.pyramid, session.tags)
 
 
-def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
+def _shown(session: MuralSession, view: TileLayerName, level: int) -> Fill | Layer:
     version, shown = session.project.history.version, session.opened.shown
     match view:
         case "marks":
@@ -61,7 +78,9 @@ def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
         case "pending":
             return overlays.marks_overlay(version, waiting_for=shown.mimetic)
         case "proposal":
-            return overlays.proposal_overlay(version)
+            return overlays.proposal_overlay(session.opened.waiting(version), level)
+        case "dabs":
+            return overlays.dabs_overlay(version)
         case "added":
             return overlays.added_overlay(shown.mimetic, shown.finished)
         case "uncertainty":

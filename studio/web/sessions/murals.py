@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,18 +13,24 @@ from engine.errors import InputError
 from engine.imaging.fill import Fill
 from engine.imaging.marks import Marks
 from engine.imaging.origins import Basis, areas_by_basis
-from engine.imaging.outlines import bounds_of
+from engine.imaging.outlines import Point, bounds_of
 from engine.imaging.pyramid import top_level
 from engine.imaging.steering import Clone, Source
 from engine.languages import Language
 from engine.progress import Progress
+from engine.projects.edits import Search
 from engine.projects.exports import export
 from engine.projects.open_project import OpenProject
 from engine.projects.rules import FINISH_LAYERS
 from engine.projects.titles import title_of
+from engine.projects.versions import Version
 from engine.scratch import scratch_folder
 from studio.web.responses.murals import CloneRun, Exported, ProjectState, WaitingProposal, legend
 from studio.web.responses.problems import CancelledError, GoneError
+
+
+class OvertakenError(Exception):
+    """The work is for a version that is no longer the latest."""
 
 
 class MuralSession:
@@ -72,6 +78,18 @@ class MuralSession:
             version, mimetic, _ = self.opened.shown
             self.idle_steers = _idle_steers(version.marks, mimetic)
             self.basis_areas = areas_by_basis(mimetic.origins)
+
+    def find(self, near: Point) -> None:
+        """Work out all of the proposal, from `near` a point. A change to the marks ends it."""
+        with self.working() as progress, suppress(OvertakenError):
+            version = self.opened.version
+
+            def until_overtaken(done: float) -> None:
+                progress(done)
+                if self.opened.version.last is not version.last:
+                    raise OvertakenError
+
+            self.opened.waiting(version).whole(until_overtaken, near)
 
     def compare(self, alternative: str) -> None:
         """Make an alternative's picture ready for any page that asks for its tiles."""
@@ -124,7 +142,8 @@ class MuralSession:
             can_undo=history.undoable is not None,
             can_redo=history.redoable is not None,
             marked=bool(version.last or version.steers),
-            proposal=WaitingProposal(like=version.proposal.like) if version.proposal else None,
+            proposal=self._proposal(version) if version.proposal else None,
+            dabbed=version.is_dabbed,
             steers=[steer for steer in version.steers if not isinstance(steer, Clone)],
             clones=_clone_runs(version.marks.clones),
             idle_steers=self.idle_steers,
@@ -138,6 +157,15 @@ class MuralSession:
             notes=history.notes,
             reference=(self.project.folder / "reference").exists(),
             underlay=(self.project.folder / "underlay").exists(),
+        )
+
+    def _proposal(self, version: Version) -> WaitingProposal:
+        waiting, search = self.opened.waiting(version), version.proposal
+        return WaitingProposal(
+            search=search if isinstance(search, Search) else None,
+            edition=waiting.token,
+            whole=waiting.is_whole,
+            empty=waiting.is_whole and not waiting.whole().tiles,
         )
 
 

@@ -90,7 +90,9 @@ def test_dabs_are_saved_undone_and_forgotten_and_leave_the_fill_alone(opened, tm
     assert (proposed(again) == first).all()
     again.execute(Act(kind="undo"))
     assert again.version.proposal is None and not again.version.dab_layers
+    assert opened.version.is_dabbed
     opened.execute(ForgetDabs())
+    assert not opened.version.is_dabbed
     assert not marked(opened, SOUND).any() and not marked(opened, f"dab-{LOSS}").any()
 
 

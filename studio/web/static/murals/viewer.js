@@ -66,14 +66,16 @@ export function wallTiles(view, more, query) {
 const marks = (view) =>
   wallTiles(view, { edition: project().moment, opacity: mural.marksOpacity }, mural.outlines ? { outline: true } : {});
 
-const proposal = () => project().proposal && { ...marks("proposal"), opacity: Math.max(mural.marksOpacity, 0.5) };
+const proposal = () => project().proposal && { ...marks("proposal"), className: "proposal", opacity: Math.max(mural.marksOpacity, 0.5) };
+
+const dabs = () => project().proposal && project().dabbed && { ...marks("dabs"), opacity: 0.75 };
 
 function beforeLayers() {
   const [{ view, compared, underlayOpacity }, { underlay, moment }] = [looking, project()];
   if (view === "marks") {
     const second =
       underlay && underlayOpacity > 0 && wallTiles("underlay", { edition: moment, opacity: underlayOpacity });
-    return [wallTiles("original"), second, marks("marks"), proposal()];
+    return [wallTiles("original"), second, marks("marks"), proposal(), dabs()];
   }
   if (view === "restored") return [];
   if (compared === null) return [wallTiles("original")];

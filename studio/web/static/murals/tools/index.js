@@ -1,6 +1,7 @@
 // Each of these modules adds its own tools. Buttons stand in this order.
 
 import "./marking.js";
+import "./picking.js";
 import "./finding.js";
 import "./inspecting.js";
 import "./steering.js";

@@ -1,9 +1,12 @@
 // The tools that mark by hand.
 
+import { checkbox, linked } from "../../core/controls.js";
 import { t } from "../../core/language.js";
 import { command } from "../saving.js";
-import { layer, layerColour, radius } from "../state.js";
+import { layer, layerColour, projectSlice, radius } from "../state.js";
 import { toolbox } from "../viewer.js";
+
+const lasso = projectSlice("lasso", { subtracts: false });
 
 toolbox.add({
   name: "brush",
@@ -40,7 +43,9 @@ toolbox.add({
   shortcut: "l",
   icon: "M3.5 10a8.5 5.5 0 1 0 17 0 8.5 5.5 0 1 0-17 0M7 14c-2 3 3 3 1 7",
   hint: () => t("Draw round a loss to mark all of it."),
+  options: () => checkbox(t("Subtract (or hold Alt)"), { id: "subtract", ...linked(lasso, "subtracts") }),
   gesture: "loop",
-  colour: layerColour,
-  complete: (points) => command({ kind: "lasso", points, layer: layer() }),
+  colour: () => (lasso.subtracts ? "#fff" : layerColour()),
+  complete: (points, { altKey }) =>
+    command({ kind: lasso.subtracts === altKey ? "lasso" : "subtract", points, layer: layer() }),
 });

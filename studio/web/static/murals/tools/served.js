@@ -10,7 +10,6 @@ import { clickReach, toolbox } from "../viewer.js";
 /** Each sends its command with those of the gesture's values that it has fields for. */
 export function addServedTools() {
   for (const { kind, fields, label, gesture, step, shortcut, hint } of studio.catalogue.tools) {
-    if (toolbox.tools.has(kind)) continue;
     toolbox.add({
       name: kind,
       label: () => t(label),
