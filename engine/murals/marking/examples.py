@@ -8,8 +8,8 @@ import numpy as np
 from engine.caching import Cache
 from engine.imaging.rects import TILE, Pixels, Rect
 from engine.murals.marking.dabs import Dabs
-from engine.murals.marking.learning import Kind, Lesson, learn, thinned
-from engine.murals.marking.survey import Cells, Survey
+from engine.murals.marking.learning import Kind, Labelled, Lesson, learn, thinned
+from engine.murals.marking.survey import Survey
 
 BLOCK, PER_BLOCK = 64, 12  # a wide dab gives so many cells to a square of so many px
 MOST_CELLS, PRESUMED = 3_000, 60  # examples of each kind of dab, and of paint that is not dabbed
@@ -21,7 +21,7 @@ class Examples:
 
     def __init__(self, survey: Survey) -> None:
         self.survey, self._photograph = survey, survey.likelihood.photograph
-        self._cells: Cache[Hashable, tuple[Cells, Pixels]] = Cache(megabytes=32)
+        self._cells: Cache[Hashable, Labelled] = Cache(megabytes=32)
         self._shares: Cache[Hashable, float] = Cache(megabytes=4)
 
     def lesson(self, dabs: Dabs, level: int) -> Lesson | None:
@@ -32,9 +32,11 @@ class Examples:
             return level, tile, pyramid.state(layer, level, tile)
 
         def share(tile: Rect) -> float:
-            return self._shares.get(key(tile), lambda: _share(pyramid.tile(layer, level, tile)))
+            return self._shares.get(
+                key(tile), lambda: _dabbed_share(pyramid.tile(layer, level, tile))
+            )
 
-        def cells(tile: Rect) -> tuple[Cells, Pixels]:
+        def cells(tile: Rect) -> Labelled:
             return self._cells.get(
                 key(tile), lambda: self._under(pyramid.tile(layer, level, tile), level, tile)
             )
@@ -44,44 +46,37 @@ class Examples:
         parts = [cells(tile) for tile in tiles if 0 < share(tile) <= 0.5 or tile in wide]
         if not parts:
             return None
-        chosen = [_thinned(each, kinds, len(parts)) for each, kinds in parts]
-        examples, kinds = zip(*chosen, strict=True)
-        return learn(Cells.joined(examples), np.concatenate(kinds))
+        return learn(Labelled.joined([_share_of(each, len(parts)) for each in parts]))
 
-    def _under(self, said: Pixels, level: int, tile: Rect) -> tuple[Cells, Pixels]:
-        """A tile's examples, and the kind of each."""
-        labels, cells = self.survey.around(level, tile)
-        frame = self._photograph.frame(level, tile)
-        labels, chosen = labels[(tile & frame).within(frame)], []
+    def _under(self, said: Pixels, level: int, tile: Rect) -> Labelled:
+        """A tile's examples. A cell with both kinds of dab is paint."""
+        labels, _, cells = self.survey.around(level, tile)
+        frame, count = self._photograph.frame(level, tile), len(cells.chance)
+        sizes = np.bincount(labels.ravel(), minlength=count)
+        labels, kinds, cover = (
+            labels[(tile & frame).within(frame)],
+            np.full(count, -1),
+            np.ones(count),
+        )
+        unsuspected = np.random.default_rng(0).permutation(np.flatnonzero(cells.chance < 0.25))
+        kinds[unsuspected[:PRESUMED]] = Kind.PRESUMED_PAINT
         for kind in (Kind.DAMAGE, Kind.PAINT):
-            cover = said[..., kind]
-            rows = [
-                _covered(labels[index], cover[index])
-                for block in Rect.of_marked(cover, tile).tiles(BLOCK)
-                if cover[index := block.within(tile)].any()
-            ]
-            chosen.append(np.unique(np.concatenate([np.zeros(0, int), *rows])))
-        kinds = np.full(len(cells.chance), -1)
-        undoubted = np.random.default_rng(0).permutation(np.flatnonzero(cells.chance < 0.25))
-        kinds[undoubted[:PRESUMED]] = Kind.PRESUMED_PAINT
-        kinds[chosen[0]], kinds[chosen[1]] = Kind.DAMAGE, Kind.PAINT  # a cell with both is paint
-        return cells.take(kinds >= 0), kinds[kinds >= 0]
+            dabs = np.ascontiguousarray(said[..., kind])
+            amounts = np.bincount(labels[dabs > 0], dabs[dabs > 0] / 255, count)
+            for block in Rect.of_marked(dabs, tile).tiles(BLOCK):
+                rows = np.unique(labels[block.within(tile)][dabs[block.within(tile)] > 0])
+                # A cell that a dab covers far less than its neighbours may be something else.
+                rows = thinned(rows[amounts[rows] >= 0.4 * amounts[rows].max(initial=0)], PER_BLOCK)
+                kinds[rows], cover[rows] = kind, amounts[rows] / sizes[rows]
+        return Labelled(cells, kinds, cover).take(kinds >= 0)
 
 
-def _thinned(cells: Cells, kinds: Pixels, tiles: int) -> tuple[Cells, Pixels]:
+def _share_of(labelled: Labelled, tiles: int) -> Labelled:
     """One tile's share of the examples."""
     most = {Kind.DAMAGE: MOST_CELLS, Kind.PAINT: MOST_CELLS, Kind.PRESUMED_PAINT: PRESUMED}
-    rows = np.concatenate(
-        [thinned(np.flatnonzero(kinds == kind), -(-most[kind] // tiles)) for kind in Kind]
-    )
-    return cells.take(rows), kinds[rows]
+    rows = [thinned(np.flatnonzero(labelled.kinds == k), -(-most[k] // tiles)) for k in Kind]
+    return labelled.take(np.concatenate(rows))
 
 
-def _covered(labels: Pixels, cover: Pixels) -> Pixels:
-    """The cells that a dab covers best. One that it only grazes may be something else."""
-    amounts = np.bincount(labels.ravel(), cover.ravel())
-    return thinned(np.flatnonzero(amounts >= 0.4 * amounts.max()), PER_BLOCK)
-
-
-def _share(said: Pixels) -> float:
+def _dabbed_share(said: Pixels) -> float:
     return np.count_nonzero(said[..., 0] | said[..., 1]) / TILE**2

@@ -11,7 +11,7 @@ import numpy as np
 from engine.caching import Cache
 from engine.errors import InputError
 from engine.imaging.outlines import Bitmap, Lasso, Point, pack, tiles_under, unpack
-from engine.imaging.raster import blur, dilate
+from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect, paste, reading_order
 from engine.imaging.wall import Wall
 from engine.limits import MAX_SPECK
@@ -27,7 +27,7 @@ from engine.networks.compute import DEFAULT_COMPUTE, Compute
 from engine.progress import CORES, Progress, in_parallel, unwatched
 
 RIM = 1  # px added to what is found
-SURELY_PAINT = 0.15  # the chance, as the dabs correct it, below which the wand takes nothing
+SURELY_PAINT = 0.25  # the chance, as the dabs correct it, below which the wand takes nothing
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,7 @@ class Proposal:
         frame, eight_bit = photograph.frame(level, tile), self.finder.likelihood.around(level, tile)
         chances = eight_bit / np.float32(255)
         if lesson:
-            labels, cells = self.examples.survey.around(level, tile)
-            corrections = blur(lesson.corrections(cells).take(labels), 1)
-            chances = (lesson.scores(chances, corrections) + 1) / 2
+            chances = lesson.corrected(chances, self.examples.survey.around(level, tile))
         if self.query.like:
             found = self._wand.picks(photograph.srgb(level, frame), eight_bit, sensitivity)
             found &= not lesson or chances > SURELY_PAINT

@@ -8,15 +8,18 @@ import hashlib
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 import torch
 from scipy.linalg import solve_triangular
 from scipy.optimize import nnls
 
+from engine.imaging.raster import blur
 from engine.imaging.rects import Pixels, Rect
-from engine.murals.marking.survey import Cells
+from engine.murals.marking.spreading import spread
+from engine.murals.marking.survey import Cells, Surveyed
 from engine.networks.devices import one_core
 
 Items = TypeVar("Items", list[Rect], Pixels)
@@ -31,8 +34,27 @@ class Kind(IntEnum):
 
 
 # For each kind: the score that it should reach, and how far it may be disbelieved.
-TARGETS, DOUBTS = np.array([1.3, -1, -0.5]), np.array([0.3, 0.1, 12])
+TARGETS, DOUBTS = np.array([1.3, -0.7, -0.5]), np.array([0.5, 0.1, 12])
+SMOOTHING = 0.7  # the share of a pixel's score that comes from its neighbours of the same colour
 ROUNDS, PER_ROUND = 5, 48  # of adding wrong examples of each kind to the fit
+
+
+class Labelled(NamedTuple):
+    """Examples, one to a row."""
+
+    cells: Cells
+    kinds: Pixels
+    cover: Pixels  # the share of each that was dabbed; a dab that grazes a cell says little of it
+
+    def take(self, rows: Pixels) -> "Labelled":
+        """Only these."""
+        return Labelled(self.cells.take(rows), self.kinds[rows], self.cover[rows])
+
+    @staticmethod
+    def joined(parts: "list[Labelled]") -> "Labelled":
+        """One after another."""
+        cells, kinds, cover = zip(*parts, strict=True)
+        return Labelled(Cells.joined(cells), np.concatenate(kinds), np.concatenate(cover))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +69,12 @@ class Lesson:
         """Equal for two lessons only if they teach the same."""
         return hashlib.sha256(b"".join(a.tobytes() for a in (*self.examples, self.pulls))).digest()
 
+    def corrected(self, chances: Pixels, tile: Surveyed) -> Pixels:
+        """The detector's `chances` for a tile's pixels, as the dabs correct them."""
+        scores = self.scores(chances, blur(self.corrections(tile.cells).take(tile.labels), 1))
+        smooth = spread(scores[..., None], tile.edges, reach=8, firmness=0.6, rounds=1)[..., 0]
+        return cv2.addWeighted(scores, (1 - SMOOTHING) / 2, smooth, SMOOTHING / 2, 0.5)
+
     def corrections(self, cells: Cells) -> Pixels:
         """What each cell's likeness to the examples adds to its score."""
         return _likeness(cells, self.examples, self.pulls)
@@ -57,9 +85,9 @@ class Lesson:
         return 2 * chances - 1 + trust * np.sqrt(chances) + corrections
 
 
-def learn(examples: Cells, kinds: Pixels) -> Lesson:
+def learn(labelled: Labelled) -> Lesson:
     """The smallest correction that gets the examples about right. Its cost is bounded."""
-    rows = np.zeros(0, int)
+    (examples, kinds, _), rows = labelled, np.zeros(0, int)
     lesson = Lesson(examples.take(rows), np.zeros(0, np.float32))
     for _ in range(ROUNDS):
         scores = lesson.scores(examples.chance, lesson.corrections(examples))
@@ -69,7 +97,7 @@ def learn(examples: Cells, kinds: Pixels) -> Lesson:
             break
         added = (thinned(np.flatnonzero(is_wrong & (kinds == kind)), PER_ROUND) for kind in Kind)
         rows = np.concatenate([rows, *added])
-        pulls = _pulls(examples.take(rows), kinds[rows])
+        pulls = _pulls(*labelled.take(rows))
         rows = rows[pulls != 0]
         lesson = Lesson(examples.take(rows), pulls[pulls != 0])
     return lesson
@@ -80,11 +108,11 @@ def thinned(items: Items, most: int) -> Items:
     return items[:: -(-len(items) // most) or 1]
 
 
-def _pulls(cells: Cells, kinds: Pixels) -> Pixels:
+def _pulls(cells: Cells, kinds: Pixels, cover: Pixels) -> Pixels:
     """The dual of a support vector machine with a squared hinge, as non-negative least squares."""
     signs, suspicion = np.sign(TARGETS[kinds]), np.sqrt(cells.chance)
     kernel = _likeness(cells, cells) + np.outer(suspicion, suspicion)
-    root = np.linalg.cholesky(kernel * np.outer(signs, signs) + np.diag(DOUBTS[kinds]))
+    root = np.linalg.cholesky(kernel * np.outer(signs, signs) + np.diag(DOUBTS[kinds] / cover))
     shortfalls = signs * (TARGETS[kinds] - (2 * cells.chance - 1))
     strengths, _ = nnls(root.T, solve_triangular(root, shortfalls, lower=True))
     return np.asarray(signs * strengths, np.float32)

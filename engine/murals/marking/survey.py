@@ -1,6 +1,7 @@
 """What each cell of a wall looks like, and where it lies, as the learner compares them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -13,7 +14,7 @@ from engine.murals.marking.cells import Labels, cells_of, means_by_cell
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.marking.photographs import WEIGHTS, Photograph, lab_of
 from engine.murals.marking.shelves import TileShelf
-from engine.murals.marking.spreading import spread
+from engine.murals.marking.spreading import edges_of, spread, steps_in
 
 OVERVIEW = 384  # px
 APRON = 16  # px that the filters read round a tile
@@ -42,10 +43,19 @@ class Cells(NamedTuple):
         return Cells(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+class Surveyed(NamedTuple):
+    """One tile."""
+
+    labels: Labels  # each pixel's cell
+    edges: Pixels  # as `spread` takes them
+    cells: Cells
+
+
 class Context(NamedTuple):
     """What a photograph shows as a whole."""
 
     spread_of_colours: Pixels  # in L, a and b, so that a dull wall's small differences count
+    mean_step: float  # in colour, from one pixel to the next
     maps: dict[str, Pixels]  # features at the overview's size
 
 
@@ -58,10 +68,10 @@ class Survey:
         self._contexts: Cache[Photograph, Context] = Cache(items=2)
         self._shelf = TileShelf()
 
-    def around(self, level: int, tile: Rect) -> tuple[Labels, Cells]:
-        """Each pixel's cell in a grid square and its margin, and those cells."""
-        labels, *rows = self._shelf.get(level, tile, lambda: self._surveyed(level, tile))
-        return labels, Cells(*(each.astype(np.float32) for each in rows))
+    def around(self, level: int, tile: Rect) -> Surveyed:
+        """A grid square and its margin."""
+        labels, edges, *rows = self._shelf.get(level, tile, lambda: self._surveyed(level, tile))
+        return Surveyed(labels, edges, Cells(*(each.astype(np.float32) for each in rows)))
 
     def _surveyed(self, level: int, tile: Rect) -> list[Pixels]:
         frame = self.likelihood.photograph.frame(level, tile)
@@ -70,9 +80,11 @@ class Survey:
         labs = [lab_of(each.srgb(level, seen)) for each in self._photographs]
         labels = cells_of(np.dstack([labs[0][frame.within(seen)], 30 * chance]))
         chance = means_by_cell(labels, chance)
-        features = [("chance", chance / 0.3)]
+        features, edges = [("chance", chance / 0.3)], []
         for photograph, lab in zip(self._photographs, labs, strict=True):
-            context = self._contexts.get(photograph, lambda: _context(photograph))  # noqa: B023
+            context = self._contexts.get(photograph, partial(_context, photograph))
+            steps = steps_in(cv2.medianBlur(lab, 3)[frame.within(seen)] * WEIGHTS)
+            edges.append(edges_of(steps, context.mean_step))
             for name, pixels in _close_features(lab, context.spread_of_colours).items():
                 part = np.ascontiguousarray(pixels[frame.within(seen)])
                 features.append((name, means_by_cell(labels, part)))
@@ -85,19 +97,23 @@ class Survey:
         ]
         most = max(each.shape[1] for each in ways)
         padded = np.stack([np.pad(each, [(0, 0), (0, most - each.shape[1])]) for each in ways], 1)
-        return [labels, padded.astype(np.float16), chance[:, 0]]
+        return [labels, np.max(edges, axis=0), padded.astype(np.float16), chance[:, 0]]
 
 
 def _close_features(lab: Pixels, spread_of_colours: Pixels) -> dict[str, Pixels]:
-    light = np.ascontiguousarray(lab[..., 0])
-    soft, softer = blur(light, 1.2), blur(light, 3.5)
-    ground = cv2.medianBlur((2.55 * light).astype(np.uint8), 31) / np.float32(2.55)
-    contrast = cv2.merge([light - blur(light, 2.5), (light - ground) / 2])
-    roughness = cv2.merge([blur(abs(light - soft), 2), blur(abs(soft - softer), 4)])
+    """By medians, so that the edge of a loss is not taken for roughness beside it."""
+    light = cv2.convertScaleAbs(lab[..., 0], alpha=2.55)
+    fine, near, far = (cv2.medianBlur(light, side) for side in (3, 9, 31))
+    grains = (8 * blur(cv2.absdiff(light, each).astype(np.float32), 0.8) for each in (fine, near))
+    roughness = [
+        cv2.medianBlur(cv2.convertScaleAbs(grain), side)
+        for grain, side in zip(grains, (9, 15), strict=True)
+    ]
+    level = light.astype(np.float32)
     return {
         "colour": (lab - np.array([50, 0, 0], np.float32)) / spread_of_colours,
-        "contrast": contrast / (0.3 * spread_of_colours[0]),
-        "roughness": 2 * np.log(roughness + 0.3),
+        "contrast": cv2.merge([level - near, (level - far) / 2]) / (0.77 * spread_of_colours[0]),
+        "roughness": 2 * np.log(cv2.merge(roughness) / np.float32(20) + 0.3),
     }
 
 
@@ -105,16 +121,14 @@ def _context(photograph: Photograph) -> Context:
     lab = lab_of(photograph.overview(OVERVIEW))
     light, a, b = lab.std(axis=(0, 1))
     spread_of_colours = np.array([light + 1, *[np.hypot(a, b) / 2**0.5 + 1] * 2], np.float32)
-    close = _close_features(lab, spread_of_colours)
-    guide = cv2.medianBlur(cv2.medianBlur(lab, 5), 3) * WEIGHTS
-    guide /= np.linalg.norm(guide - np.roll(guide, 1, axis=0), axis=2).mean() + 0.01
-    side = max(lab.shape[:2])
-    position = np.dstack([*np.indices(lab.shape[:2], np.float32)]) / (0.3 * side)
-    region = spread(np.dstack([close["colour"], close["roughness"][..., :1]]), 2 * guide, side / 6)
+    close, side = _close_features(lab, spread_of_colours), max(lab.shape[:2])
+    steps = steps_in(cv2.medianBlur(cv2.medianBlur(lab, 5), 3) * WEIGHTS)
+    mean_step = float(steps.mean()) + 0.01
+    edges, position = edges_of(steps, mean_step), np.dstack([*np.indices(lab.shape[:2])])
     maps = {
-        "patch": spread(close["colour"], guide, side / 32),
-        "region": np.ascontiguousarray(region[..., :3]),
-        "texture": np.ascontiguousarray(region[..., 3:]),
-        "centre": spread(position, 4 * guide, side / 2),
+        "patch": spread(close["colour"], edges, side / 32, 1),
+        "region": spread(close["colour"], edges, side / 6, 2),
+        "texture": spread(close["roughness"][..., :1], edges, side / 6, 2),
+        "centre": spread(position / (0.3 * side), edges, side / 2, 4),
     }
-    return Context(spread_of_colours, maps)
+    return Context(spread_of_colours, mean_step, maps)

@@ -87,10 +87,11 @@ def test_retouching_that_shows_only_in_the_second_photograph(patches):
 
 
 def test_specks_are_dropped_whole_even_across_tiles(wall):
-    wall[disc((512, 150), 9) | disc((250, 40), 9)] = 120, 90, 200
-    every, fewer = (engine.detect(wall, damage=disc(LEFT, 5), smallest=n) for n in (0, 40))
+    wall[disc((512, 150), 9) | disc((250, 40), 9) | disc((180, 160), 9)] = 120, 90, 200
+    dabs = disc(LEFT, 5) | disc((180, 160), 4)
+    every, fewer = (engine.detect(wall, damage=dabs, smallest=n) for n in (0, 40))
     assert every[150, 512] and every[40, 250] and fewer[60, 512]
-    assert (fewer == without_specks(every, 40)).all() and not fewer[150, 512]
+    assert (fewer == without_specks(every, 40) | dabs).all() and not fewer[150, 512]
     hairline = np.eye(50, dtype=bool)
     assert (without_specks(hairline, 50) == hairline).all()
 

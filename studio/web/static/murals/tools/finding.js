@@ -19,7 +19,7 @@ const QUIET = { quiet: true }; // a proposal changes no fill
 const finding = slice("murals.finding", { sensitivity: 0.5, smallest: 0 });
 
 const search = () => project().proposal?.search;
-const dabRadius = () => Math.min(Math.max(DAB / viewport.scale, 0.71), 2000);
+const dabRadius = () => Math.min(Math.max(DAB / viewport.scale, 1.5), 2000);
 
 /** Search again, as before but for `changes`. @param {Partial<Api["Propose"]>} changes */
 async function propose(changes) {
