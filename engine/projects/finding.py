@@ -29,34 +29,34 @@ class Waiting:
     def __init__(
         self, finder: Finder, version: Version, underlay: Callable[[], Wall | None]
     ) -> None:
-        self._finder, self._version, self._underlay = finder, version, underlay
+        self._finder, self.version, self._underlay = finder, version, underlay
         self.token = secrets.token_hex(8)  # stands for it in caches, which then need not keep it
         self._whole: Bitmap | None = None
 
     @cached_property
     def found(self) -> Proposal | None:
         """What the search finds, if one is waiting."""
-        if not isinstance(search := self._version.proposal, Search):
+        if not isinstance(search := self.version.proposal, Search):
             return None
         within = Lasso(search.within.points) if search.within else None
         query = Query(search.sensitivity, search.like, within, search.smallest, search.growth)
-        return self._finder.proposal(query, dabs_of(self._version, search.layer), self._underlay())
+        return self._finder.proposal(query, dabs_of(self.version, search.layer), self._underlay())
 
     @property
     def is_whole(self) -> bool:
         """Whether all of it has been worked out at full size."""
-        return self._whole is not None or not isinstance(self._version.proposal, Search)
+        return self._whole is not None or not isinstance(self.version.proposal, Search)
 
     def read(self, rect: Rect) -> Mask:
         """Its pixels within `rect`."""
         if self.found is None:  # nothing, or what an earlier format stored
-            return self._version.marks.read(rect, [PROPOSED])
+            return self.version.marks.read(rect, [PROPOSED])
         return self._whole.read(rect) if self._whole else self.found.read(rect)
 
     def whole(self, progress: Progress = unwatched, near: Point = (0, 0)) -> Bitmap:
         """All of it, worked out from `near` a point outward."""
         if self.found is None:
             bounds = self._finder.photograph.bounds(0)
-            return rules.bitmap_of(self.read, self._version.marks.tiles(bounds, [PROPOSED]))
+            return rules.bitmap_of(self.read, self.version.marks.tiles(bounds, [PROPOSED]))
         self._whole = self._whole or self.found.collect(progress, near)
         return self._whole

@@ -114,7 +114,7 @@ class OpenProject:
         """The version's proposal, which is empty if it has none."""
         file = self.project.folder / "underlay"
         attached = file.exists() and file.stat().st_mtime_ns
-        key = version.last, version.classes, version.filled_classes, attached
+        key = version.last, version.settings.classes, attached
         underlay = partial(self.project.companion, "underlay")
         return self._waiting.get(key, partial(Waiting, self.finder, version, underlay))
 

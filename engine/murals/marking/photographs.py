@@ -42,6 +42,8 @@ class Photograph(NamedTuple):
 
     def painted(self, level: int, rect: Rect) -> Mask:
         """Where the picture is not transparent."""
+        if not self.wall.has_alpha and self.wall.nodata is None:
+            return np.ones(rect.shape, np.bool_)
         return ~self.wall.transparent(self._pixels(level, rect))
 
     def overview(self, side: int) -> Pixels:

@@ -59,6 +59,7 @@ class ProjectState(Picture):
     can_undo: bool
     can_redo: bool
     marked: bool
+    marks_edition: str  # changes with the marks that are shown, but not with a dab
     proposal: WaitingProposal | None
     dabbed: bool
     steers: list[AnySteer]

@@ -31,15 +31,7 @@ from studio.web.sessions.murals import MuralSession
 
 router = APIRouter(prefix="/projects/{project}")
 TileLayerName = Literal[
-    "original",
-    "restored",
-    "underlay",
-    "marks",
-    "pending",
-    "proposal",
-    "dabs",
-    "added",
-    "uncertainty",
+    "original", "restored", "underlay", "marks", "pending", "proposal", "added", "uncertainty"
 ]
 
 
@@ -78,9 +70,8 @@ def _shown(session: MuralSession, view: TileLayerName, level: int) -> Fill | Lay
         case "pending":
             return overlays.marks_overlay(version, waiting_for=shown.mimetic)
         case "proposal":
-            return overlays.proposal_overlay(session.opened.waiting(version), level)
-        case "dabs":
-            return overlays.dabs_overlay(version)
+            waiting = session.opened.waiting(version)
+            return overlays.proposal_overlay(waiting, session.opened.pyramid, level)
         case "added":
             return overlays.added_overlay(shown.mimetic, shown.finished)
         case "uncertainty":

@@ -142,6 +142,7 @@ class MuralSession:
             can_undo=history.undoable is not None,
             can_redo=history.redoable is not None,
             marked=bool(version.last or version.steers),
+            marks_edition=str(hash((self.opened_at, version.fill_key, version.settings.classes))),
             proposal=self._proposal(version) if version.proposal else None,
             dabbed=version.is_dabbed,
             steers=[steer for steer in version.steers if not isinstance(steer, Clone)],
