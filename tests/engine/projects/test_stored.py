@@ -1,4 +1,4 @@
-"""The stored project of format 3, which has every kind of edit and steer."""
+"""The stored projects of formats 3 and 4, which between them have every kind of edit and steer."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,10 @@ from engine.imaging.origins import areas_by_basis
 from engine.imaging.outlines import Lasso, bounds_of
 from engine.imaging.steering import Clone, Guide, Quiet, Recolouring, Sampling, Source
 from engine.projects.archive import read_archive
+from engine.projects.commands.erasing import Erase
+from engine.projects.commands.marking import GrowMarks
+from engine.projects.commands.proposals import AcceptProposal
+from engine.projects.edits import Found, Search
 from engine.projects.open_project import OpenProject
 from engine.projects.project import JOURNAL
 
@@ -71,3 +75,38 @@ def test_its_accepted_fill_keeps_its_pixels_and_sources(opened):
         ((40, 24), 116, True),
     ]
     assert {origin.method.model for origin in accepted.origins} == {"patch"}
+
+
+def test_its_stored_proposal_can_still_be_grown_erased_and_added(opened):
+    def area():
+        return opened.waiting(opened.version).whole().area()
+
+    assert area() == 60
+    opened.execute(GrowMarks(radius=1, layer="class-mould"))
+    grown = area()
+    opened.execute(Erase(points=[(225, 7)], radius=2, layer="class-mould"))
+    left = area()
+    opened.execute(AcceptProposal(layer="class-mould"))
+    assert 60 < left < grown and area() == 0
+    assert opened.damage_map.area(opened.version.marks, "class-mould") == left
+
+
+def test_a_format_4_project_opens_whole(tmp_path):
+    stored = Path(__file__).parents[2] / "stored/format-4.intonaco"
+    opened = OpenProject(read_archive(stored, tmp_path / "copy"))
+    version = opened.version
+    assert {each: opened.damage_map.area(version.marks, each) for each in version.marks.layers} == {
+        "class-paint-loss": 1442,
+        "dab-class-mould": 44,
+        "dab-class-paint-loss": 52,
+        "proposed": 0,
+        "sound": 753,
+    }
+    (found,) = (step.edit for step in version.steps if isinstance(step.edit, Found))
+    assert found.search == Search(layer="class-paint-loss", sensitivity=0.5) and found.detector
+    within = {"points": box(0, 50, 160, 100).points}
+    assert version.proposal == Search(
+        layer="class-mould", sensitivity=0.6, like=(40, 72), within=within, smallest=4, growth=2
+    )
+    proposed = opened.waiting(version).read(opened.bounds)
+    assert proposed[72, 40] and not proposed[:50].any() and not proposed[:, 160:].any()
