@@ -12,7 +12,7 @@ from engine.projects.project import Project
 from studio.web.responses.problems import CancelledError
 from studio.web.sessions.murals import MuralSession
 
-DAB = {"kind": "dab", "points": [[1200, 80]], "radius": 9, "layer": FIRST_CLASS, "damage": True}
+DAB = {"kind": "dab", "points": [[1200, 80]], "radius": 16, "layer": FIRST_CLASS, "damage": True}
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from engine.networks.models import Task
 from engine.networks.tensors import as_array
 
 APRON = 64  # px that the network sees round a tile
+OVERVIEW = 1280  # px; a wall twice as long is also seen at this size, where its flakes are small
 
 
 class DamageLikelihood:
@@ -32,6 +33,7 @@ class DamageLikelihood:
     ) -> None:
         self.photograph, self._model, self._compute = photograph, model, compute
         self._shelf = TileShelf()
+        self._reduced: Cache[None, Pixels] = Cache(items=1)
         self._wide: Cache[None, list[tuple[Loss, float]]] = Cache(items=1)
 
     def around(self, level: int, tile: Rect) -> Pixels:
@@ -49,6 +51,9 @@ class DamageLikelihood:
         photograph = self.photograph
         frame, seen = photograph.frame(level, tile), tile.grown(APRON) & photograph.bounds(level)
         chances = self._chances(photograph.srgb(level, seen))[frame.within(seen)]
+        if max(photograph.bounds(level).shape) >= 2 * OVERVIEW:
+            reduced = self._reduced.get(None, lambda: self._chances(photograph.overview(OVERVIEW)))
+            chances = np.maximum(chances, photograph.part_of(reduced, level, frame)[..., 0])
         for loss, chance in self._wide.get(None, self._wide_losses):
             chances = np.maximum(chances, np.float32(chance) * loss.read(photograph, level, frame))
         return rounded(255 * chances * photograph.painted(level, frame), np.uint8)

@@ -103,7 +103,7 @@ class Loss:
             is_plaster = _length(lab - enlarged(plaster)) < _length(lab - paint)
             wider = loss | band & (is_plaster | (lab[..., 0] > paint[..., 0] + PALER))
             count, labels = cv2.connectedComponents(wider.view(np.uint8))
-            loss = (np.bincount(labels[loss], minlength=count) > 0)[labels]
+            loss = (np.bincount(labels[loss], minlength=count) > 0)[labels.astype(np.intp)]
         return loss[rect.within(frame)]
 
     @cached_property
@@ -119,7 +119,7 @@ def _without_crumbs(flood: Mask) -> Mask:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(1 - closed, connectivity=4)
     is_crumb = stats[:, cv2.CC_STAT_AREA] < CRUMB * np.count_nonzero(flood)
     is_crumb[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = False
-    return closed.view(np.bool_) | is_crumb[labels]
+    return closed.view(np.bool_) | is_crumb[labels.astype(np.intp)]
 
 
 def _length(vectors: Pixels) -> Pixels:
