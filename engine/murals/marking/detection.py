@@ -18,8 +18,11 @@ from engine.networks.loading import network_for
 from engine.networks.models import Task
 from engine.networks.tensors import as_array
 
-APRON = 64  # px that the network sees round a tile
+WINDOW, APRON = 128, 16  # px; together a training crop, beyond which the network finds less
+BOLDNESS = 2  # a factor on its odds, since real damage looks less sure than what it was taught
 OVERVIEW = 1280  # px; a wall twice as long is also seen at this size, where its flakes are small
+_SLOPE = np.minimum(*(np.arange(1, WINDOW + 2 * APRON + 1)[::way] for way in (1, -1)))
+FADE = np.outer(*[_SLOPE.clip(max=2 * APRON)] * 2).astype(np.float32)
 
 
 class DamageLikelihood:
@@ -50,13 +53,24 @@ class DamageLikelihood:
     def _surveyed(self, level: int, tile: Rect) -> Pixels:
         photograph = self.photograph
         frame, seen = photograph.frame(level, tile), tile.grown(APRON) & photograph.bounds(level)
-        chances = self._chances(photograph.srgb(level, seen))[frame.within(seen)]
+        chances = self._from_near(photograph.srgb(level, seen), seen, tile)[frame.within(seen)]
         if max(photograph.bounds(level).shape) >= 2 * OVERVIEW:
             reduced = self._reduced.get(None, lambda: self._chances(photograph.overview(OVERVIEW)))
             chances = np.maximum(chances, photograph.part_of(reduced, level, frame)[..., 0])
         for loss, chance in self._wide.get(None, self._wide_losses):
             chances = np.maximum(chances, np.float32(chance) * loss.read(photograph, level, frame))
         return rounded(255 * chances * photograph.painted(level, frame), np.uint8)
+
+    def _from_near(self, srgb: Pixels, seen: Rect, tile: Rect) -> Pixels:
+        """The chances in `seen`, from windows that fade into each other."""
+        total, weight = np.zeros((2, *seen.shape), np.float32)
+        for core in (tile & seen).tiles(WINDOW):
+            window = core.grown(APRON) & seen
+            fade = FADE[window.within(core.grown(APRON))]
+            total[window.within(seen)] += fade * self._chances(srgb[window.within(seen)])
+            weight[window.within(seen)] += fade
+        chances = total / weight
+        return BOLDNESS * chances / (1 + (BOLDNESS - 1) * chances)
 
     def _wide_losses(self) -> list[tuple[Loss, float]]:
         return list(wide_losses(self.photograph, self._chances))

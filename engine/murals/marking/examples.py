@@ -9,10 +9,11 @@ from engine.caching import Cache
 from engine.imaging.rects import TILE, Pixels, Rect
 from engine.murals.marking.dabs import Dabs
 from engine.murals.marking.learning import Kind, Labelled, Lesson, learn, thinned
-from engine.murals.marking.survey import Survey
+from engine.murals.marking.survey import Cells, Survey
 
 BLOCK, PER_BLOCK = 64, 12  # a wide dab gives so many cells to a square of so many px
-MOST_CELLS, PRESUMED = 3_000, 60  # examples of each kind of dab, and of paint that is not dabbed
+MOST_CELLS = 3_000  # of each kind of dab
+PRESUMED, PRESUMED_TILES = 80, 9  # cells that are presumed to be paint, and the tiles they are from
 WIDE_TILES = 6  # of those that are mostly dabbed, as by a great lasso, only so many are looked at
 
 
@@ -46,7 +47,18 @@ class Examples:
         parts = [cells(tile) for tile in tiles if 0 < share(tile) <= 0.5 or tile in wide]
         if not parts:
             return None
-        return learn(Labelled.joined([_share_of(each, len(parts)) for each in parts]))
+        presumed = self._cells.get(level, lambda: self._presumed(level))
+        return learn(Labelled.joined([*(_share_of(each, len(parts)) for each in parts), presumed]))
+
+    def _presumed(self, level: int) -> Labelled:
+        """Cells from all over the wall that the detector does not suspect."""
+        rng, tiles = np.random.default_rng(0), list(self._photograph.bounds(level).tiles())
+        drawn = rng.permutation(len(tiles))[:PRESUMED_TILES]
+        cells = Cells.joined([self.survey.around(level, tiles[each]).cells for each in drawn])
+        rows = rng.permutation(np.flatnonzero(cells.chance < 0.25))[:PRESUMED]
+        return Labelled(
+            cells.take(rows), np.full(len(rows), Kind.PRESUMED_PAINT), np.ones(len(rows))
+        )
 
     def _under(self, said: Pixels, level: int, tile: Rect) -> Labelled:
         """A tile's examples. A cell with both kinds of dab is paint."""
@@ -58,8 +70,6 @@ class Examples:
             np.full(count, -1),
             np.ones(count),
         )
-        unsuspected = np.random.default_rng(0).permutation(np.flatnonzero(cells.chance < 0.25))
-        kinds[unsuspected[:PRESUMED]] = Kind.PRESUMED_PAINT
         for kind in (Kind.DAMAGE, Kind.PAINT):
             dabs = np.ascontiguousarray(said[..., kind])
             amounts = np.bincount(labels[dabs > 0], dabs[dabs > 0] / 255, count)
@@ -73,8 +83,7 @@ class Examples:
 
 def _share_of(labelled: Labelled, tiles: int) -> Labelled:
     """One tile's share of the examples."""
-    most = {Kind.DAMAGE: MOST_CELLS, Kind.PAINT: MOST_CELLS, Kind.PRESUMED_PAINT: PRESUMED}
-    rows = [thinned(np.flatnonzero(labelled.kinds == k), -(-most[k] // tiles)) for k in Kind]
+    rows = [thinned(np.flatnonzero(labelled.kinds == k), -(-MOST_CELLS // tiles)) for k in Kind]
     return labelled.take(np.concatenate(rows))
 
 

@@ -34,7 +34,11 @@ class Kind(IntEnum):
 
 
 # For each kind: the score that it should reach, and how far it may be disbelieved.
-TARGETS, DOUBTS = np.array([1.3, -0.7, -0.5]), np.array([0.5, 0.1, 12])
+TARGETS, DOUBTS = np.array([1, -0.8, -0.5]), np.array([0.5, 0.1, 2])
+EXCUSED = (
+    0.06  # the share of presumed paint that is let off: a dab may take so much of a wall freely
+)
+SHARES = np.array([0.8, 0.4, 0.5, 0.7], np.float32)  # of each of the survey's `LIKENESSES`
 SMOOTHING = 0.7  # the share of a pixel's score that comes from its neighbours of the same colour
 ROUNDS, PER_ROUND = 5, 48  # of adding wrong examples of each kind to the fit
 
@@ -87,6 +91,7 @@ class Lesson:
 
 def learn(labelled: Labelled) -> Lesson:
     """The smallest correction that gets the examples about right. Its cost is bounded."""
+    labelled = _without_look_alikes(labelled)
     (examples, kinds, _), rows = labelled, np.zeros(0, int)
     lesson = Lesson(examples.take(rows), np.zeros(0, np.float32))
     for _ in range(ROUNDS):
@@ -108,6 +113,17 @@ def thinned(items: Items, most: int) -> Items:
     return items[:: -(-len(items) // most) or 1]
 
 
+def _without_look_alikes(labelled: Labelled) -> Labelled:
+    """Less the presumed paint that is most like the damage."""
+    cells, kinds, _ = labelled
+    damage, presumed = (np.flatnonzero(kinds == k) for k in (Kind.DAMAGE, Kind.PRESUMED_PAINT))
+    if not (len(damage) and len(presumed)):
+        return labelled
+    likeness = _likeness(cells.take(presumed), cells.take(damage)).max(axis=1)
+    excused = presumed[np.argsort(-likeness)[: round(EXCUSED * len(presumed))]]
+    return labelled.take(np.setdiff1d(np.arange(len(kinds)), excused))
+
+
 def _pulls(cells: Cells, kinds: Pixels, cover: Pixels) -> Pixels:
     """The dual of a support vector machine with a squared hinge, as non-negative least squares."""
     signs, suspicion = np.sign(TARGETS[kinds]), np.sqrt(cells.chance)
@@ -126,6 +142,7 @@ def _likeness(first: Cells, second: Cells, weights: Pixels | None = None) -> Pix
     with one_core():
         ours, theirs = (torch.from_numpy(c.features).transpose(0, 1) for c in (first, second))
         distances = torch.cdist(ours, theirs, compute_mode="use_mm_for_euclid_dist")
-        likeness = distances[:-1].square_().mul_(4).add_(2).reciprocal_().sum(0)
-        likeness.add_(distances[-1].neg_().exp_(), alpha=0.7)
+        distances[:-1].square_().mul_(2).add_(1).reciprocal_()  # looks reach far
+        distances[-1].neg_().exp_()
+        likeness = torch.tensordot(torch.from_numpy(SHARES), distances, 1)
         return (likeness if weights is None else likeness @ torch.from_numpy(weights)).numpy()

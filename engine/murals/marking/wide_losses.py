@@ -12,13 +12,15 @@ import numpy as np
 from engine.imaging.raster import blur, depth_in, dilate
 from engine.imaging.rects import Mask, Pixels, Rect
 from engine.murals.marking.floods import Basin, Loss
-from engine.murals.marking.photographs import Photograph
+from engine.murals.marking.photographs import Photograph, lab_of
 
 SIDE = 320  # px; the size of the picture that is flooded
 LOOKS = (512, 320, 192, 112)  # px; the sizes at which the detector sees it
 SUSPECTS = 8
 NARROWEST = 6  # px of depth; the detector finds narrower losses by itself
-EVEN_ODDS = 1.3  # the detector's chance, over the share of the surrounding roughness
+DARKEST, MOST_VIVID = 20, 40  # plaster's lightness and chroma; beyond are backdrops and gold
+PLAINEST = 10  # times as smooth as its surroundings; more says no more
+EVEN_ODDS = 1.7  # of the evidence in `_chance`
 
 
 def wide_losses(
@@ -30,7 +32,9 @@ def wide_losses(
     looks = [cv2.resize(chances_in(photograph.overview(side)), size) for side in LOOKS]
     grey = cv2.cvtColor(photograph.overview(2 * SIDE), cv2.COLOR_RGB2GRAY).astype(np.float32)
     roughness = cv2.resize(abs(grey - blur(grey, 2)), size, interpolation=cv2.INTER_AREA) + 0.1
-    chances, bounds = np.mean(looks, axis=0), Rect(0, 0, *size)
+    light, a, b = cv2.split(lab_of(srgb))
+    chances = np.mean(looks, axis=0) * ((light > DARKEST) & (np.hypot(a, b) < MOST_VIVID))
+    bounds = Rect(0, 0, *size)
     suspicion = blur(chances, 5) / (blur(roughness, 4) / roughness.mean() + 0.3)
     basin = Basin(srgb, np.zeros(bounds.shape, np.bool_), bounds, bounds)
     for _ in range(SUSPECTS):
@@ -50,5 +54,6 @@ def _chance(mask: Mask, chances: Pixels, roughness: Pixels) -> float:
     if depth.max() < NARROWEST or not ring.any():
         return 0
     plainness = roughness[ring].mean() / roughness[depth > 2].mean()
-    odds = (chances[mask].mean() * plainness / EVEN_ODDS) ** 2
+    evidence = chances[mask].mean() ** 0.4 * min(plainness, PLAINEST)
+    odds = (evidence / EVEN_ODDS) ** 4
     return float(odds / (1 + odds))

@@ -9,6 +9,7 @@ from engine.imaging.raster import dilate
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.murals.marking.dabs import Dabs
+from engine.murals.marking.examples import PRESUMED_TILES
 from engine.murals.marking.finding import Finder, Query, without_specks
 from engine.murals.marking.photographs import Photograph
 from engine.murals.marking.picking import loss_at
@@ -133,7 +134,8 @@ def test_a_view_of_a_great_wall_reads_only_the_tiles_that_it_needs(monkeypatch):
     proposal = finder.proposal(Query(), Dabs(Marks((Mark(Stroke(((3000, 2000),), 20)),))))
     assert f1(proposal.read(Rect(0, 0, 512, 384), 3), disc((375, 250), 25, (384, 512))) > 0.85
     assert proposal.read(Rect(2900, 1900, 3050, 2040)).mean() > 0.95
-    assert seen == [(3, Rect(0, 0, 512, 512)), (0, Rect(2560, 1536, 3072, 2048))]
+    assert seen[:2] == [(3, Rect(0, 0, 512, 512)), (0, Rect(2560, 1536, 3072, 2048))]
+    assert len(seen) <= 2 + PRESUMED_TILES
 
 
 def picked(wall, spot, dabs=None):

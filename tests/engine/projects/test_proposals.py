@@ -6,6 +6,7 @@ from PIL import Image
 import engine
 from engine.imaging.marks import LOCKED, SOUND
 from engine.limits import HOSTED
+from engine.murals.marking.detection import DamageLikelihood
 from engine.projects.archive import read_archive, write_archive
 from engine.projects.commands.erasing import DropBlob, Erase, EraseLoop
 from engine.projects.commands.history import Act
@@ -26,6 +27,14 @@ MOULD = "class-mould"
 BLUE, OTHER_BLUE, GREEN, OTHER_GREEN = (50, 50), (250, 50), (50, 150), (250, 150)
 SPOTS = BLUE, OTHER_BLUE, GREEN, OTHER_GREEN
 RIGHT_HALF = (150, 0), (300, 0), (300, 200), (150, 200)
+
+
+@pytest.fixture(autouse=True)
+def blind_detector(monkeypatch):
+    """So that all that is proposed was taught."""
+    monkeypatch.setattr(
+        DamageLikelihood, "_chances", lambda _, srgb: np.zeros(srgb.shape[:2], "f4")
+    )
 
 
 @pytest.fixture
