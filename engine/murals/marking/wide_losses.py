@@ -19,6 +19,7 @@ LOOKS = (512, 320, 192, 112)  # px; the sizes at which the detector sees it
 SUSPECTS = 8
 NARROWEST = 6  # px of depth; the detector finds narrower losses by itself
 DARKEST, MOST_VIVID = 20, 40  # plaster's lightness and chroma; beyond are backdrops and gold
+FAINTEST = 4  # in CIELAB; an area of its surroundings' colour is only enclosed by a line
 PLAINEST = 10  # times as smooth as its surroundings; more says no more
 EVEN_ODDS = 1.7  # of the evidence in `_chance`
 
@@ -32,7 +33,8 @@ def wide_losses(
     looks = [cv2.resize(chances_in(photograph.overview(side)), size) for side in LOOKS]
     grey = cv2.cvtColor(photograph.overview(2 * SIDE), cv2.COLOR_RGB2GRAY).astype(np.float32)
     roughness = cv2.resize(abs(grey - blur(grey, 2)), size, interpolation=cv2.INTER_AREA) + 0.1
-    light, a, b = cv2.split(lab_of(srgb))
+    lab = lab_of(srgb)
+    light, a, b = cv2.split(lab)
     chances = np.mean(looks, axis=0) * ((light > DARKEST) & (np.hypot(a, b) < MOST_VIVID))
     bounds = Rect(0, 0, *size)
     suspicion = blur(chances, 5) / (blur(roughness, 4) / roughness.mean() + 0.3)
@@ -45,13 +47,15 @@ def wide_losses(
             continue
         index = flood.frame.within(bounds)
         suspicion[index][dilate(flood.mask, 4)] = 0
-        if chance := _chance(flood.mask, chances[index], roughness[index]):
+        if chance := _chance(flood.mask, chances[index], roughness[index], lab[index]):
             yield Loss(basin, flood, np.divide(size, photograph.bounds(0)[2:])), chance
 
 
-def _chance(mask: Mask, chances: Pixels, roughness: Pixels) -> float:
+def _chance(mask: Mask, chances: Pixels, roughness: Pixels, lab: Pixels) -> float:
     depth, ring = depth_in(mask), dilate(mask, 5) & ~dilate(mask, 2)
     if depth.max() < NARROWEST or not ring.any():
+        return 0
+    if np.linalg.norm(np.median(lab[ring], axis=0) - np.median(lab[mask], axis=0)) < FAINTEST:
         return 0
     plainness = roughness[ring].mean() / roughness[depth > 2].mean()
     evidence = chances[mask].mean() ** 0.4 * min(plainness, PLAINEST)
