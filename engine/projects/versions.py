@@ -52,7 +52,7 @@ class Step:
 
     @property
     def only_proposes(self) -> bool:
-        """Whether it is a search or a dab, which cannot change a fill."""
+        """Whether it is a search or a dab, which changes no mark."""
         if isinstance(self.edit, Drawing):
             layers = self.edit.adds + self.edit.erases
             return all(is_dab_layer(each) or each == PROPOSED for each in layers)
@@ -116,6 +116,11 @@ class Version:
         return frozenset(filter(is_dab_layer, self.marks.layers))
 
     @property
+    def last_marking(self) -> Step | None:
+        """The latest step that is neither a search nor a dab."""
+        return next((step for step in reversed(self.steps) if not step.only_proposes), None)
+
+    @property
     def is_dabbed(self) -> bool:
         """Whether anything was dabbed or rejected since the dabs were last forgotten."""
         for step in reversed(self.steps):
@@ -135,5 +140,8 @@ class Version:
         """Equal for versions that differ only in what cannot change a pixel, such as a name."""
         settings = self.settings
         choices = settings.model, settings.finish, settings.pixels_per_cm
-        last = next((step for step in reversed(self.steps) if not step.only_proposes), None)
+        unfilled = {PROPOSED, *self.dab_layers, *(self.classes - self.filled_classes)}
+        last = self.last
+        while last and all(mark.layers <= unfilled for mark in last.marks):
+            last = last.previous
         return last, self.filled_classes, self.steers, choices

@@ -87,7 +87,7 @@ def test_a_blind_review_is_saved_ranked_and_exported(tab, tmp_path):
     tab.click("text=Save the ratings")
     expect(tab.locator("#rankings")).to_contain_text("Ratings: 1;")
     with saved(tab, "#ratings-csv", tmp_path).open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+        rows = list(csv.DictReader(file))[-4:]  # other tests' ratings come first
     assert len({row["model"] for row in rows}) == 4
     assert (rows[3]["rater"], rows[3]["comment"], rows[3]["shadows"]) == (
         "'=1+1 <i>",
@@ -107,3 +107,12 @@ def test_format_1_ratings_open_whole():
     )
     assert by_rater == [("second", 4), ("first", 2)]
     assert by_metric == [("first", 60), ("second", 50)]
+
+
+def test_leaving_the_page_with_strokes_asks_first(tab):
+    tab.click("[data-tool=crop]")
+    stroke(tab, (0.2, 0.2), (0.8, 0.8))
+    with tab.expect_event("dialog") as asked:
+        tab.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.accept()
