@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.imaging.raster import blur, depth_in, dilate
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.marking.floods import Basin, Loss
+from engine.murals.marking.floods import SURROUND, Basin, Loss
 from engine.murals.marking.photographs import Photograph, lab_of
 
 SIDE = 320  # px; the size of the picture that is flooded
@@ -53,9 +53,10 @@ def wide_losses(
 
 def _chance(mask: Mask, chances: Pixels, roughness: Pixels, lab: Pixels) -> float:
     depth, ring = depth_in(mask), dilate(mask, 5) & ~dilate(mask, 2)
-    if depth.max() < NARROWEST or not ring.any():
+    beyond = dilate(mask, SURROUND) & ~dilate(mask, 5)
+    if depth.max() < NARROWEST or not beyond.any():
         return 0
-    if np.linalg.norm(np.median(lab[ring], axis=0) - np.median(lab[mask], axis=0)) < FAINTEST:
+    if np.linalg.norm(np.median(lab[beyond], axis=0) - np.median(lab[mask], axis=0)) < FAINTEST:
         return 0
     plainness = roughness[ring].mean() / roughness[depth > 2].mean()
     evidence = chances[mask].mean() ** 0.4 * min(plainness, PLAINEST)
