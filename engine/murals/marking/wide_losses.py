@@ -56,7 +56,8 @@ def _chance(mask: Mask, chances: Pixels, roughness: Pixels, lab: Pixels) -> floa
     beyond = dilate(mask, SURROUND) & ~dilate(mask, 5)
     if depth.max() < NARROWEST or not beyond.any():
         return 0
-    if np.linalg.norm(np.median(lab[beyond], axis=0) - np.median(lab[mask], axis=0)) < FAINTEST:
+    unlike = np.linalg.norm(lab[beyond] - np.median(lab[mask], axis=0), axis=1)
+    if np.quantile(unlike, 0.3) < FAINTEST:
         return 0
     plainness = roughness[ring].mean() / roughness[depth > 2].mean()
     evidence = chances[mask].mean() ** 0.4 * min(plainness, PLAINEST)
