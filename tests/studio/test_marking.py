@@ -27,13 +27,13 @@ def spots_in(mask):
 
 
 def expect_proposed(page, spots, among=(*BLUES, GREEN, SPECK)):
-    """On the screen: the proposal's own tiles, which lie above the original's and the marks'."""
+    """On the screen, in the proposal's own tiles, just beside where a dab would be drawn."""
     page.wait_for_function(
         """([all, wanted]) => {
           const tiles = document.querySelectorAll("#before .leaflet-layer.proposal canvas");
           const covers = ([x, y]) => [...tiles].some((tile) => {
             const { left, top } = tile.getBoundingClientRect();
-            return tile.getContext("2d").getImageData(x - left, y - top, 1, 1).data[3] > 0;
+            return tile.getContext("2d").getImageData(x + 6 - left, y - top, 1, 1).data[3] > 0;
           });
           return JSON.stringify(all.filter(covers)) === JSON.stringify(wanted);
         }""",
