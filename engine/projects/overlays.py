@@ -1,25 +1,29 @@
 """Pictures to lay over a wall, as premultiplied RGBA: its marks, its fill, its uncertainty."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cache, partial
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import ImageColor
 
 from engine.imaging.fill import Fill
-from engine.imaging.marks import ACCEPTED, LOCKED, PROPOSED, REVERTED
+from engine.imaging.marks import ACCEPTED, LOCKED, REVERTED, SOUND, dab_layer
 from engine.imaging.origins import Basis, Origin
-from engine.imaging.pyramid import Layer
+from engine.imaging.pyramid import Layer, Pyramid
 from engine.imaging.raster import rounded
-from engine.imaging.rects import Mask, Pixels, Rect
+from engine.imaging.rects import TILE, Mask, Pixels, Rect
 from engine.murals.filling.uncertainty import CONTEXT, uncertainty
+from engine.projects.finding import Waiting
 from engine.projects.versions import Version
 
 REVIEW_COLOURS = {ACCEPTED: "#1fbf6b", REVERTED: "#9aa0a6", LOCKED: "#ffffff"}
 ADDED = np.array([255, 0, 200, 255], np.uint8)
 RECOLOURED = np.array([0, 200, 255, 255], np.uint8)
 PROPOSAL = np.array([0, 255, 120, 255], np.uint8)
+SOUND_COLOUR = "#ffffff"
+FIRST_LOOK_LEVEL = 2  # a tile of it spans sixteen at full size
 CHEQUER = 3  # px of a tile, at any level
 RAISED = rounded(np.sqrt(255 * np.arange(256)), np.uint8)
 LARGEST_DIFFERENCE = 64  # of 255; it gets the hottest colour
@@ -62,14 +66,50 @@ def marks_overlay(version: Version, waiting_for: Fill | None = None) -> Layer:
     return Layer(read, state)
 
 
-def proposal_overlay(version: Version) -> Layer:
-    """The proposal that is waiting."""
-    marks = version.marks
+def proposal_overlay(waiting: Waiting, pyramid: Pyramid, level: int) -> Layer:
+    """The proposal under its dabs. From afar it is a first look, until all of it is known."""
+    found, dabs = waiting.found, _dabs_overlay(waiting.version)
+
+    def drawn(proposed: Mask, rect: Rect, level: int) -> Pixels:
+        pixels = _coloured(proposed, PROPOSAL)
+        if dabs.state(rect.enlarged(2**level)) is None:
+            return pixels
+        over = pyramid.read(dabs, level, rect)
+        return cv2.copyTo(over, np.ascontiguousarray(over[..., 3]), pixels)
+
+    def read(rect: Rect) -> Pixels:
+        return drawn(waiting.read(rect), rect, 0)
+
+    if found is None or waiting.is_whole or level < FIRST_LOOK_LEVEL:
+        return Layer(read, lambda rect: waiting.token)
+    return Layer(
+        read,
+        lambda rect: (waiting.token, "first look"),
+        lambda rect, level: drawn(found.read(rect, level), rect, level),
+    )
+
+
+def _dabs_overlay(version: Version) -> Layer:
+    """Paint in one colour, and damage in that of its class."""
+    colours = {dab_layer(each.id): each.colour for each in version.settings.classes}
+    marks, dabbed = version.marks, version.dab_layers
+    layers = tuple(row for row in (*colours.items(), (SOUND, SOUND_COLOUR)) if row[0] in dabbed)
+
+    def read(rect: Rect) -> Pixels:
+        pixels = np.zeros((*rect.shape, 4), np.uint8)
+        for layer, colour in layers:
+            pixels |= _coloured(marks.read(rect, [layer]), ImageColor.getcolor(colour, "RGBA"))
+        return pixels
 
     def state(rect: Rect) -> Hashable:
-        return ("proposal", steps) if (steps := marks.near(rect)) else None
+        return (steps, layers) if (steps := marks.near(rect, dabbed)) else None
 
-    return Layer(lambda rect: marks.read(rect, [PROPOSED])[..., None] * PROPOSAL, state)
+    return Layer(read, state)
+
+
+def _coloured(mask: Mask, colour: ArrayLike) -> Pixels:
+    """Four bytes at a time, which is several times as quick as one."""
+    return (mask * np.array(colour, np.uint8).view(np.uint32))[..., None].view(np.uint8)
 
 
 def added_overlay(mimetic: Fill, finished: Fill) -> Layer:
@@ -132,11 +172,15 @@ def outlined(tile: Pixels) -> Pixels:
 
 
 def chequered(tile: Pixels) -> Pixels:
-    """A straightened tile with every other square black, which no class's colour can imitate."""
-    rows, columns = (np.arange(side) // CHEQUER for side in tile.shape[:2])
-    pattern = tile.copy()
-    pattern[np.add.outer(rows, columns) % 2 == 1, :3] = 0
-    return pattern
+    """A straightened tile with every other square of the proposal black, as no class can be."""
+    is_black = _chequers()[: tile.shape[0], : tile.shape[1]] & (tile[..., 0] == PROPOSAL[0])
+    return tile & ~_coloured(is_black, (255, 255, 255, 0))
+
+
+@cache
+def _chequers() -> Mask:
+    rows, columns = np.indices((TILE, TILE), sparse=True)
+    return np.asarray((rows // CHEQUER + columns // CHEQUER) % 2 == 1)
 
 
 def _over_fills(name: str, read: Callable[[Rect], Pixels], *fills: Fill) -> Layer:

@@ -1,5 +1,6 @@
 """Routes that show a project: its layers, its scores, and other models' fills."""
 
+from contextlib import nullcontext
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -24,7 +25,7 @@ from studio.web.responses.murals import (
     Trial,
     legend,
 )
-from studio.web.routes.dependencies import WORKS, ThisSession
+from studio.web.routes.dependencies import WORKS, OwnFolder, ThisSession, ThisStudio
 from studio.web.routes.tiles import Style, WantedTile
 from studio.web.sessions.murals import MuralSession
 
@@ -36,13 +37,21 @@ TileLayerName = Literal[
 
 @router.get("/tiles/{view}")
 def tile(
-    session: ThisSession, view: TileLayerName, wanted: WantedTile, outline: bool = False
+    studio: ThisStudio,
+    folder: OwnFolder,
+    session: ThisSession,
+    view: TileLayerName,
+    wanted: WantedTile,
+    outline: bool = False,
 ) -> Response:
     """One tile of a picture or an overlay. Its header tells a page that has fallen behind."""
     styles: tuple[Style, ...] = (overlays.outlined,) if outline else ()
     if view == "proposal":
         styles += (overlays.chequered,)
-    answer = wanted.answer(_shown(session, view), session.opened.pyramid, session.tags, styles)
+    shown = _shown(session, view, wanted.level)
+    is_search = view == "proposal" and not session.opened.waiting(session.opened.version).is_whole
+    with studio.job(folder) if is_search else nullcontext():
+        answer = wanted.answer(shown, session.opened.pyramid, session.tags, styles)
     answer.headers["X-Shown-At"] = repr(session.shown_at)
     return answer
 
@@ -53,7 +62,7 @@ def alternative_tile(session: ThisSession, wanted: WantedTile, alternative: str)
     return wanted.answer(session.compared(alternative), session.opened.pyramid, session.tags)
 
 
-def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
+def _shown(session: MuralSession, view: TileLayerName, level: int) -> Fill | Layer:
     version, shown = session.project.history.version, session.opened.shown
     match view:
         case "marks":
@@ -61,7 +70,8 @@ def _shown(session: MuralSession, view: TileLayerName) -> Fill | Layer:
         case "pending":
             return overlays.marks_overlay(version, waiting_for=shown.mimetic)
         case "proposal":
-            return overlays.proposal_overlay(version)
+            waiting = session.opened.waiting(version)
+            return overlays.proposal_overlay(waiting, session.opened.pyramid, level)
         case "added":
             return overlays.added_overlay(shown.mimetic, shown.finished)
         case "uncertainty":

@@ -73,7 +73,12 @@ function marks(view, isSparse = mural.outlines, outline = mural.outlines) {
   return wallTiles(view, { edition: project().moment, opacity }, outline ? { outline } : {});
 }
 
-const proposal = () => project().proposal && marks("proposal", true);
+function proposal() {
+  const { proposal } = project();
+  return (
+    proposal && { ...marks("proposal", true), className: "proposal", edition: `${proposal.edition} ${proposal.whole}` }
+  );
+}
 
 /** The marks that the restoration lacks. A live fill usually comes at once, and drawing them would delay it. */
 const unfilled = () => [!project().upToDate && !(mural.live && fills.asked) && marks("pending"), proposal()];
@@ -83,7 +88,7 @@ function beforeLayers() {
   if (view === "marks") {
     const second =
       underlay && underlayOpacity > 0 && wallTiles("underlay", { edition: moment, opacity: underlayOpacity });
-    return [wallTiles("original"), second, marks("marks"), proposal()];
+    return [wallTiles("original"), second, { ...marks("marks"), edition: project().marksEdition }, proposal()];
   }
   if (view === "restored") return [];
   if (compared === null) return [wallTiles("original"), ...(view === "wipe" ? unfilled() : [])];
