@@ -22,4 +22,4 @@ def keep_freed_memory() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(M_MMAP_THRESHOLD, 32 << 20)
         mallopt(M_TRIM_THRESHOLD, 256 << 20)
-        mallopt(M_ARENA_MAX, 1)  # or every thread would keep that much
+        mallopt(M_ARENA_MAX, 3)  # with fewer, workers wait for each other; each keeps that much

@@ -23,12 +23,12 @@ def credible(flagged: Mask, marked: Mask) -> Mask:
     """
     if not flagged.any():
         return flagged
-    is_long, specks = _specks(marked)
-    doubt = np.minimum(DOUBT * (specks - FEW), MOST_DOUBT)
-    needed = np.where(depth_in(~is_long) <= NEAR, doubt, MOST_DOUBT)
-    rim = dilate(marked, 1) & ~marked
-    on_a_rim = _sums(rim & flagged, RIM) > needed * _sums(rim, RIM)
-    return np.asarray(flagged & on_a_rim)
+    (is_long, specks), at = _specks(marked), np.flatnonzero(flagged)
+    doubt = np.minimum(DOUBT * (specks.take(at) - FEW), MOST_DOUBT)
+    needed = np.where(depth_in(~is_long).take(at) <= NEAR, doubt, MOST_DOUBT)
+    rim, believed = dilate(marked, 1) & ~marked, np.zeros_like(flagged)
+    believed.put(at, _sums(rim & flagged, RIM).take(at) > needed * _sums(rim, RIM).take(at))
+    return believed
 
 
 def crowding(marked: Mask) -> Pixels:
@@ -42,11 +42,14 @@ def crowding(marked: Mask) -> Pixels:
 def _specks(marked: Mask) -> tuple[Mask, Pixels]:
     """For each pixel, whether it is part of a crack or a loss, and the specks round it."""
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8), connectivity=4)
-    is_long = boxes[:, 2:4].max(axis=1) > SPECK
+    is_speck = boxes[:, 2:4].max(axis=1) <= SPECK
+    places = np.flatnonzero(marked)
+    places = places[is_speck[labels.take(places)]]
+    is_long, shares = marked.copy(), np.zeros(marked.shape, np.uint16)
+    is_long.put(places, False)
     # Whole numbers add up exactly, so that a far pixel leaves no trace.
-    shares = np.rint(WHOLE * ~is_long / boxes[:, cv2.CC_STAT_AREA].clip(1)).astype(np.uint16)
-    is_long[0] = shares[0] = 0  # the intact paint
-    return is_long.take(labels), _sums(shares.take(labels), CROWD) / WHOLE
+    shares.put(places, np.rint(WHOLE / boxes[labels.take(places), cv2.CC_STAT_AREA]))
+    return is_long, _sums(shares, CROWD) / WHOLE
 
 
 def _sums(values: Pixels, radius: int) -> Pixels:
