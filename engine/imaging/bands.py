@@ -13,7 +13,7 @@ MOST_HALFTONES = 0.25  # share of a selection that is neither of its two commone
 
 def refuse_further_bands(wall: Wall) -> None:
     """Only the paint is filled, so the damage would stay in a band such as infrared."""
-    spares = wall.image.bandsplit()[wall.colour.channels + wall.has_alpha :]
+    spares = [wall.image[n] for n in range(wall.colour.channels + wall.has_alpha, wall.image.bands)]
     if not (spares and wall.path):
         return
     with wall.path.open("rb") as file:

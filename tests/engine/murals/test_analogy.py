@@ -299,3 +299,10 @@ def test_mending_gives_a_grey_wall_no_colour():
     wall = smooth_twins()[..., :1].repeat(3, axis=2)
     wall[disc(wall.shape, 440, 130, 6) | disc(wall.shape, 470, 160, 9)] = 240
     assert np.ptp(engine.restore(wall, disc(wall.shape, 150, 150, 60)), axis=2).max() <= 2
+
+
+def test_a_loose_lone_repeat_is_taken_whole_to_the_middle_of_a_deep_loss():
+    motif, worn = (blur(figure(seed, 300).astype(np.float32), 1) for seed in (0, 7))
+    wall = grainy(np.hstack([motif, figure(1, 300), 0.55 * motif + 0.45 * worn]))
+    mask = disc(wall.shape, 150, 150, 105)
+    assert share(filled(wall, mask), "analogy") > 0.75

@@ -11,7 +11,7 @@ from engine.murals.filling.analogy.candidates import Candidate, Evidence
 from engine.murals.filling.analogy.pieces import MARGIN, Piece
 from engine.murals.filling.analogy.placements import placed
 from engine.murals.filling.analogy.stacks import length, spread
-from engine.murals.filling.analogy.trust import trust_by_rule
+from engine.murals.filling.analogy.trust import trust_by_rule, unrivalled
 from engine.networks.judge import Case
 from engine.networks.loading import LoadedNetwork
 
@@ -33,26 +33,11 @@ def judged(
     judge: LoadedNetwork | None,
 ) -> tuple[Evidence, Pixels]:
     """`evidence` with its trust, and the features to expect: `grounds`, where nothing repeats."""
-    overlaps = _overlaps(piece, candidates)
     if judge:
-        with judge.running():
-            case = Case(
-                *(t.to(judge.device) for t in case_of(piece, candidates, evidence, grounds))
-            )
-            expected, likeness = (
-                t[0].permute(1, 2, 0).cpu().numpy().copy() for t in judge.module(case)
-            )
-        # The judge hedges even over a tracing, lest a pale part be damage. The rule does not.
-        tracing = ramp(evidence.agreement, *TRACING) * (1 - evidence.unfit)
-        likeness += tracing * (evidence.agreement - likeness).clip(0)
-        trust = ramp(likeness, *LIKE_ENOUGH) * (1 - evidence.unfit)
-        evidence = evidence._replace(agreement=likeness, trust=trust)
-        if tracing.any():
-            expected += tracing.max(axis=2, keepdims=True) * (
-                consensus(evidence, overlaps) - expected
-            )
-        belief, reach = ramp(likeness, *CHANCE) * (1 - evidence.unfit), JUDGES_REACH
+        evidence, expected = _by_the_judge(piece, candidates, evidence, grounds, judge)
+        belief, reach = ramp(evidence.agreement, *CHANCE) * (1 - evidence.unfit), JUDGES_REACH
     else:
+        overlaps = _overlaps(piece, candidates)
         trust = trust_by_rule(piece, evidence.features, evidence.unseen, overlaps)
         evidence = evidence._replace(trust=trust * (1 - evidence.unfit))
         expected, belief, reach = consensus(evidence, overlaps), evidence.trust, RULES_REACH
@@ -60,6 +45,28 @@ def judged(
     doubt = (1 - belief.max(axis=2, keepdims=True)) * ramp(piece.depth[..., None], *reach)
     expected = expected + doubt * (grounds - expected)
     return evidence, meeting_the_rim(piece, evidence, expected)
+
+
+def _by_the_judge(
+    piece: Piece,
+    candidates: Sequence[Candidate],
+    evidence: Evidence,
+    grounds: Pixels,
+    judge: LoadedNetwork,
+) -> tuple[Evidence, Pixels]:
+    """Its likeness takes the place of the agreement."""
+    case, overlaps = case_of(piece, candidates, evidence, grounds), _overlaps(piece, candidates)
+    with judge.running():
+        verdict = judge.module(Case(*(each.to(judge.device) for each in case)))
+        expected, likeness = (each[0].permute(1, 2, 0).cpu().numpy() for each in verdict)
+    # The judge hedges deep in a lone repeat, and even over a tracing. There the rule decides.
+    lone, fit = unrivalled(piece, evidence.features, evidence.unseen, overlaps), 1 - evidence.unfit
+    certain = np.maximum(ramp(evidence.agreement, *TRACING), lone) * fit
+    likeness = likeness + certain * (evidence.agreement.clip(LIKE_ENOUGH[1]) - likeness).clip(0)
+    evidence = evidence._replace(agreement=likeness, trust=ramp(likeness, *LIKE_ENOUGH) * fit)
+    if (share := certain.max(axis=2, keepdims=True)).any():
+        expected = expected + share * (consensus(evidence, overlaps) - expected)
+    return evidence, expected
 
 
 def case_of(

@@ -9,10 +9,11 @@ import numpy as np
 
 from engine.imaging.raster import ramp
 from engine.imaging.rects import Mask, Pixels
+from engine.murals.filling.analogy.bands import crossing_bands
 from engine.murals.filling.analogy.pieces import MARGIN, Piece
 from engine.murals.filling.analogy.placements import grid
 from engine.murals.filling.analogy.search import SECTORS, sectors_of
-from engine.murals.filling.analogy.stacks import product, smooth
+from engine.murals.filling.analogy.stacks import length, product, smooth
 
 DRAWING = 2.5  # reduced px; the drawing is the lightness less this blur of it
 NOISE = 10  # squared levels
@@ -21,6 +22,8 @@ ALL_ROUND = 0.3, 0.42  # agreement in the middling sector, over which trust rise
 SOMEWHERE = 0.12, 0.2  # the same for the agreement of one that is borne out
 BORNE_OUT = 0.35, 0.55  # and for its agreement with the other, in the hole
 ONE_SIDED = 0.6  # so much more is asked if none of the rim is paint
+LEAD = 0.12, 0.2  # in that agreement, over every other part of the wall
+BROKEN, MOST_BROKEN = 45, (0.15, 0.22)  # levels from a band; and the share of the hole that is so
 WITNESSES = 6  # the likeliest candidates, which are compared with each other
 
 
@@ -39,6 +42,18 @@ def trust_by_rule(piece: Piece, features: Pixels, unseen: Pixels, overlaps: Pixe
     likely = ramp(agreement_of(piece, features, unseen) - handicap, *SOMEWHERE)
     drawing = _drawing(features) * (1 - unseen)
     return np.maximum(alone, _borne_out(piece, drawing, likely, overlaps < 0.5))
+
+
+def unrivalled(piece: Piece, features: Pixels, unseen: Pixels, overlaps: Pixels) -> Pixels:
+    """From 0 to 1 for a candidate that agrees all round, as no other part of the wall does."""
+    alike = _all_round(piece, *_compared(piece, features, unseen))
+    lead = alike - np.where(overlaps < 0.1, alike, 0).max(axis=1)
+    lone = ramp(alike - ONE_SIDED * (1 - piece.enclosure), *ALL_ROUND) * ramp(lead, *LEAD)
+    if lone.any():  # a figure that stands before a long band fits so too, but breaks the band
+        bands, sureness = crossing_bands(piece)
+        apart = length(features[piece.hole] - bands[:, None]) > BROKEN
+        lone *= 1 - ramp((sureness * apart).mean(axis=0), *MOST_BROKEN)
+    return lone
 
 
 def _drawing(features: Pixels) -> Pixels:
