@@ -9,7 +9,7 @@ from engine.imaging.outlines import Bitmap, Lasso, Point
 from engine.imaging.rects import Mask, Rect
 from engine.imaging.wall import Wall
 from engine.murals.marking.dabs import Dabs
-from engine.murals.marking.finding import Finder, Proposal, Query
+from engine.murals.marking.finding import Finder, ProposedDamage, Query
 from engine.progress import Progress, unwatched
 from engine.projects import rules
 from engine.projects.edits import Search
@@ -34,7 +34,7 @@ class Waiting:
         self._whole: Bitmap | None = None
 
     @cached_property
-    def found(self) -> Proposal | None:
+    def found(self) -> ProposedDamage | None:
         """What the search finds, if one is waiting."""
         if not isinstance(search := self.version.proposal, Search):
             return None

@@ -7,9 +7,9 @@ import numpy as np
 from engine.caching import Cache
 from engine.imaging.raster import rounded
 from engine.imaging.rects import Pixels, Rect, paste
-from engine.murals.marking.floods import Loss
+from engine.murals.marking.floods import FloodedLoss
 from engine.murals.marking.photographs import Photograph
-from engine.murals.marking.shelves import TileShelf
+from engine.murals.marking.scratch_tiles import ScratchTiles
 from engine.murals.marking.wide_losses import wide_losses
 from engine.networks.catalogue import DETECTOR
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
@@ -35,13 +35,13 @@ class DamageLikelihood:
         compute: Compute = DEFAULT_COMPUTE,
     ) -> None:
         self.photograph, self._model, self._compute = photograph, model, compute
-        self._shelf = TileShelf()
+        self._tiles = ScratchTiles()
         self._reduced: Cache[None, Pixels] = Cache(items=1)
-        self._wide: Cache[None, list[tuple[Loss, float]]] = Cache(items=1)
+        self._wide: Cache[None, list[tuple[FloodedLoss, float]]] = Cache(items=1)
 
     def around(self, level: int, tile: Rect) -> Pixels:
         """The chances in a grid square and its margin."""
-        return self._shelf.get(level, tile, lambda: [self._surveyed(level, tile)])[0]
+        return self._tiles.get(level, tile, lambda: [self._surveyed(level, tile)])[0]
 
     def read(self, rect: Rect) -> Pixels:
         """The chances in `rect`, at full size."""
@@ -72,7 +72,7 @@ class DamageLikelihood:
         chances = total / weight
         return BOLDNESS * chances / (1 + (BOLDNESS - 1) * chances)
 
-    def _wide_losses(self) -> list[tuple[Loss, float]]:
+    def _wide_losses(self) -> list[tuple[FloodedLoss, float]]:
         return list(wide_losses(self.photograph, self._chances))
 
     def _chances(self, srgb: Pixels) -> Pixels:

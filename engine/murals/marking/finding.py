@@ -17,10 +17,10 @@ from engine.imaging.wall import Wall
 from engine.limits import MAX_SPECK
 from engine.murals.marking.dabs import Dabs
 from engine.murals.marking.detection import DamageLikelihood
-from engine.murals.marking.examples import Examples
+from engine.murals.marking.examples import DabbedCells
+from engine.murals.marking.features import WallFeatures
 from engine.murals.marking.learning import Lesson
 from engine.murals.marking.photographs import Photograph
-from engine.murals.marking.survey import Survey
 from engine.murals.marking.wand import Wand
 from engine.networks.catalogue import DETECTOR
 from engine.networks.compute import DEFAULT_COMPUTE, Compute
@@ -59,26 +59,28 @@ class Finder:
         self.photograph, self.workers = photograph, compute.workers or CORES
         self.likelihood = DamageLikelihood(photograph, model, compute)
         self.verdicts: Cache[Hashable, bytes] = Cache(megabytes=64)
-        self._examples: Cache[Wall | None, Examples] = Cache(items=1)
+        self._examples: Cache[Wall | None, DabbedCells] = Cache(items=1)
 
     def proposal(
         self, query: Query, dabs: Dabs | None = None, underlay: Wall | None = None
-    ) -> "Proposal":
+    ) -> "ProposedDamage":
         """It costs nothing until it is read. `underlay` is a second photograph of the same size."""
         second = Photograph(underlay, self.photograph.pyramid) if underlay else None
-        examples = self._examples.get(underlay, lambda: Examples(Survey(self.likelihood, second)))
-        return Proposal(self, examples, query, dabs or Dabs())
+        examples = self._examples.get(
+            underlay, lambda: DabbedCells(WallFeatures(self.likelihood, second))
+        )
+        return ProposedDamage(self, examples, query, dabs or Dabs())
 
 
 @dataclass(frozen=True, eq=False)
-class Proposal:
+class ProposedDamage:
     """What a query finds, worked out tile by tile as it is read.
 
     Level 0 is the answer. Any other is a quick first look, made from the reduced picture alone.
     """
 
     finder: Finder
-    examples: Examples
+    examples: DabbedCells
     query: Query
     dabs: Dabs
 
@@ -90,7 +92,7 @@ class Proposal:
         if not (allowed := self._within(frame, level)).any():
             return np.zeros(rect.shape, np.bool_)
         said = photograph.pyramid.read(self.dabs.layer, level, frame) > 127
-        allowed &= ~said[..., 1] & ~said[..., 2]
+        allowed &= ~said[..., 1] & ~said[..., 2] & photograph.painted(level, frame)
         found = np.zeros(frame.shape, np.bool_)
         for tile in frame.tiles():
             paste(self._verdicts(level, tile), tile & photograph.bounds(level), found, frame)
@@ -127,14 +129,13 @@ class Proposal:
         frame, eight_bit = photograph.frame(level, tile), self.finder.likelihood.around(level, tile)
         chances = eight_bit / np.float32(255)
         if lesson:
-            chances = lesson.corrected(chances, self.examples.survey.around(level, tile))
+            chances = lesson.corrected(chances, self.examples.features.around(level, tile))
         if self.query.like:
             found = self._wand.picks(photograph.srgb(level, frame), eight_bit, sensitivity)
             found &= not lesson or chances > SURELY_PAINT
         else:
             found = chances > 0.94 * (1 - sensitivity) + 0.02
-        found = dilate(found, RIM) & photograph.painted(level, frame)
-        return found[(tile & frame).within(frame)]
+        return dilate(found, RIM)[(tile & frame).within(frame)]
 
     def _lesson(self, level: int) -> Lesson | None:
         return self._lessons.get(level, partial(self._learned, level))

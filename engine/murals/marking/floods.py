@@ -31,7 +31,7 @@ class Flood(NamedTuple):
     mask: Mask
 
 
-class Basin:
+class Flooder:
     """The `window` of a picture, ready for floods. They do not enter what is `barred`."""
 
     def __init__(self, srgb: Pixels, barred: Mask, window: Rect, bounds: Rect) -> None:
@@ -70,15 +70,15 @@ class Basin:
             yield flood._replace(merit=flood.merit / (growth + 0.1) ** 0.5)
 
 
-class Loss:
+class FloodedLoss:
     """A flood, carried to the true edge and over the pale rim, at any size.
 
-    `scale` is the size of the basin's picture, as a share of the wall's in x and in y.
+    `scale` is the size of the flooder's picture, as a share of the wall's in x and in y.
     """
 
-    def __init__(self, basin: Basin, flood: Flood, scale: Pixels) -> None:
+    def __init__(self, flooder: Flooder, flood: Flood, scale: Pixels) -> None:
         self._flood, self._scale = flood, scale
-        self._srgb = basin.srgb[flood.frame.within(basin.window)]
+        self._srgb = flooder.srgb[flood.frame.within(flooder.window)]
         self._rim = max(PALE_RIM * float(scale.max()), 2)  # in the flood's px
         corners = np.reshape(flood.frame, (2, 2)) / scale
         self.bounds = bounds_of(corners.tolist())

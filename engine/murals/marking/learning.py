@@ -18,47 +18,48 @@ from scipy.optimize import nnls
 
 from engine.imaging.raster import blur
 from engine.imaging.rects import Pixels, Rect
+from engine.murals.marking.features import Cells, TileFeatures
 from engine.murals.marking.spreading import spread
-from engine.murals.marking.survey import Cells, Surveyed
 from engine.networks.devices import one_core
 
 Items = TypeVar("Items", list[Rect], Pixels)
 
 
-class Kind(IntEnum):
+class ExampleKind(IntEnum):
     """What is known of an example."""
 
     DAMAGE = 0
     PAINT = 1
     PRESUMED_PAINT = 2  # not dabbed; these keep a dab from taking a colour that fills the wall
+    PRESUMED_DAMAGE = 3  # not dabbed; these keep a dab of paint from clearing the whole proposal
 
 
 # For each kind: the score that it should reach, and how far it may be disbelieved.
-TARGETS, DOUBTS = np.array([1, -0.8, -0.5]), np.array([0.5, 0.1, 2])
-EXCUSED = (
-    0.06  # the share of presumed paint that is let off: a dab may take so much of a wall freely
-)
-SHARES = np.array([0.8, 0.4, 0.5, 0.7], np.float32)  # of each of the survey's `LIKENESSES`
+TARGETS, DOUBTS = np.array([1, -0.8, -0.5, 0.5]), np.array([0.5, 0.1, 2, 8])
+EXCUSED = 0.06  # the share of presumed paint that is let off, so a dab may take so much freely
+ALIKE = 0.45  # of the greatest likeness; a suspect that is so like dabbed paint is let off
+GRAZED = 0.25  # of a cell; a dab that covers less may only trim the rim of a loss
+SHARES = np.array([0.8, 0.4, 0.5, 0.7], np.float32)  # of each of the `LIKENESSES`
 SMOOTHING = 0.7  # the share of a pixel's score that comes from its neighbours of the same colour
 ROUNDS, PER_ROUND = 5, 48  # of adding wrong examples of each kind to the fit
 
 
-class Labelled(NamedTuple):
-    """Examples, one to a row."""
+class LabelledCells(NamedTuple):
+    """DabbedCells, one to a row."""
 
     cells: Cells
     kinds: Pixels
     cover: Pixels  # the share of each that was dabbed; a dab that grazes a cell says little of it
 
-    def take(self, rows: Pixels) -> "Labelled":
+    def take(self, rows: Pixels) -> "LabelledCells":
         """Only these."""
-        return Labelled(self.cells.take(rows), self.kinds[rows], self.cover[rows])
+        return LabelledCells(self.cells.take(rows), self.kinds[rows], self.cover[rows])
 
     @staticmethod
-    def joined(parts: "list[Labelled]") -> "Labelled":
+    def joined(parts: "list[LabelledCells]") -> "LabelledCells":
         """One after another."""
         cells, kinds, cover = zip(*parts, strict=True)
-        return Labelled(Cells.joined(cells), np.concatenate(kinds), np.concatenate(cover))
+        return LabelledCells(Cells.joined(cells), np.concatenate(kinds), np.concatenate(cover))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +68,20 @@ class Lesson:
 
     examples: Cells  # those that pull
     pulls: Pixels
+    only_spares: bool  # no damage was dabbed, so it adds nothing to what the detector finds
 
     @cached_property
     def digest(self) -> bytes:
         """Equal for two lessons only if they teach the same."""
-        return hashlib.sha256(b"".join(a.tobytes() for a in (*self.examples, self.pulls))).digest()
+        arrays = *self.examples, self.pulls, np.array(self.only_spares)
+        return hashlib.sha256(b"".join(each.tobytes() for each in arrays)).digest()
 
-    def corrected(self, chances: Pixels, tile: Surveyed) -> Pixels:
+    def corrected(self, chances: Pixels, tile: TileFeatures) -> Pixels:
         """The detector's `chances` for a tile's pixels, as the dabs correct them."""
         scores = self.scores(chances, blur(self.corrections(tile.cells).take(tile.labels), 1))
         smooth = spread(scores[..., None], tile.edges, reach=8, firmness=0.6, rounds=1)[..., 0]
-        return cv2.addWeighted(scores, (1 - SMOOTHING) / 2, smooth, SMOOTHING / 2, 0.5)
+        corrected = cv2.addWeighted(scores, (1 - SMOOTHING) / 2, smooth, SMOOTHING / 2, 0.5)
+        return np.minimum(corrected, chances) if self.only_spares else corrected
 
     def corrections(self, cells: Cells) -> Pixels:
         """What each cell's likeness to the examples adds to its score."""
@@ -89,22 +93,25 @@ class Lesson:
         return 2 * chances - 1 + trust * np.sqrt(chances) + corrections
 
 
-def learn(labelled: Labelled) -> Lesson:
+def learn(labelled: LabelledCells) -> Lesson:
     """The smallest correction that gets the examples about right. Its cost is bounded."""
     labelled = _without_look_alikes(labelled)
     (examples, kinds, _), rows = labelled, np.zeros(0, int)
-    lesson = Lesson(examples.take(rows), np.zeros(0, np.float32))
+    only_spares = ExampleKind.DAMAGE not in kinds
+    lesson = Lesson(examples.take(rows), np.zeros(0, np.float32), only_spares)
     for _ in range(ROUNDS):
         scores = lesson.scores(examples.chance, lesson.corrections(examples))
         is_wrong = np.sign(TARGETS[kinds]) * (TARGETS[kinds] - scores) > 0.05
         is_wrong[rows] = False
         if not is_wrong.any():
             break
-        added = (thinned(np.flatnonzero(is_wrong & (kinds == kind)), PER_ROUND) for kind in Kind)
+        added = (
+            thinned(np.flatnonzero(is_wrong & (kinds == kind)), PER_ROUND) for kind in ExampleKind
+        )
         rows = np.concatenate([rows, *added])
         pulls = _pulls(*labelled.take(rows))
         rows = rows[pulls != 0]
-        lesson = Lesson(examples.take(rows), pulls[pulls != 0])
+        lesson = Lesson(examples.take(rows), pulls[pulls != 0], only_spares)
     return lesson
 
 
@@ -113,14 +120,20 @@ def thinned(items: Items, most: int) -> Items:
     return items[:: -(-len(items) // most) or 1]
 
 
-def _without_look_alikes(labelled: Labelled) -> Labelled:
-    """Less the presumed paint that is most like the damage."""
-    cells, kinds, _ = labelled
-    damage, presumed = (np.flatnonzero(kinds == k) for k in (Kind.DAMAGE, Kind.PRESUMED_PAINT))
-    if not (len(damage) and len(presumed)):
-        return labelled
-    likeness = _likeness(cells.take(presumed), cells.take(damage)).max(axis=1)
-    excused = presumed[np.argsort(-likeness)[: round(EXCUSED * len(presumed))]]
+def _without_look_alikes(labelled: LabelledCells) -> LabelledCells:
+    """Less the presumed examples that are like the dabs of the opposite kind."""
+    cells, kinds, cover = labelled
+    damage, paint, presumed_paint, presumed_damage = (
+        np.flatnonzero(kinds == kind) for kind in ExampleKind
+    )
+
+    def likeness(presumed: Pixels, dabbed: Pixels) -> Pixels:
+        return _likeness(cells.take(presumed), cells.take(dabbed)).max(axis=1, initial=0)
+
+    is_like_paint = likeness(presumed_damage, paint[cover[paint] > GRAZED]) > ALIKE * SHARES.sum()
+    ranked = presumed_paint[np.argsort(-likeness(presumed_paint, damage))]
+    count = round(EXCUSED * len(ranked)) if len(damage) else 0
+    excused = np.append(ranked[:count], presumed_damage[is_like_paint])
     return labelled.take(np.setdiff1d(np.arange(len(kinds)), excused))
 
 

@@ -11,7 +11,7 @@ from engine.imaging.raster import dilate
 from engine.imaging.rects import Mask, Rect
 from engine.murals.marking.dabs import Dabs
 from engine.murals.marking.finding import RIM
-from engine.murals.marking.floods import SURROUND, Basin, Loss
+from engine.murals.marking.floods import SURROUND, FloodedLoss, Flooder
 from engine.murals.marking.photographs import Photograph, pixel_under
 
 REACH = 512  # px that a flood may travel; a wider loss is found at a higher level
@@ -28,14 +28,14 @@ def loss_at(photograph: Photograph, spot: Point, dabs: Dabs) -> Bitmap:
         is_sound = photograph.pyramid.read(dabs.layer, level, rect)[..., 1] > 0
         return is_sound | ~photograph.painted(level, rect)
 
-    def candidates() -> Iterator[tuple[float, Loss]]:
+    def candidates() -> Iterator[tuple[float, FloodedLoss]]:
         for level in range(top_level(bounds, REACH - SURROUND) + 1):
             here, whole = (spot[0] / 2**level, spot[1] / 2**level), photograph.bounds(level)
             window, seen = bounds_of([here], REACH) & whole, bounds_of([here], REACH / 2)
-            basin = Basin(photograph.srgb(level, window), barred(level, window), window, whole)
-            for flood in basin.floods(here):
+            flooder = Flooder(photograph.srgb(level, window), barred(level, window), window, whole)
+            for flood in flooder.floods(here):
                 if level == 0 or flood.frame & seen != flood.frame:
-                    yield flood.merit, Loss(basin, flood, np.full(2, 2.0**-level))
+                    yield flood.merit, FloodedLoss(flooder, flood, np.full(2, 2.0**-level))
 
     if not (best := max(candidates(), key=lambda each: each[0], default=None)):
         raise InputError("No loss with an edge was found there.")

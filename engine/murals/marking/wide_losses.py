@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.imaging.raster import blur, depth_in, dilate
 from engine.imaging.rects import Mask, Pixels, Rect
-from engine.murals.marking.floods import SURROUND, Basin, Loss
+from engine.murals.marking.floods import SURROUND, FloodedLoss, Flooder
 from engine.murals.marking.photographs import Photograph, lab_of
 
 SIDE = 320  # px; the size of the picture that is flooded
@@ -26,7 +26,7 @@ EVEN_ODDS = 1.7  # of the evidence in `_chance`
 
 def wide_losses(
     photograph: Photograph, chances_in: Callable[[Pixels], Pixels]
-) -> Iterator[tuple[Loss, float]]:
+) -> Iterator[tuple[FloodedLoss, float]]:
     """Each suspect, with its chance from 0 to 1. `chances_in` is the detector."""
     srgb = photograph.overview(SIDE)
     size = srgb.shape[1], srgb.shape[0]
@@ -38,17 +38,17 @@ def wide_losses(
     chances = np.mean(looks, axis=0) * ((light > DARKEST) & (np.hypot(a, b) < MOST_VIVID))
     bounds = Rect(0, 0, *size)
     suspicion = blur(chances, 5) / (blur(roughness, 4) / roughness.mean() + 0.3)
-    basin = Basin(srgb, np.zeros(bounds.shape, np.bool_), bounds, bounds)
+    flooder = Flooder(srgb, np.zeros(bounds.shape, np.bool_), bounds, bounds)
     for _ in range(SUSPECTS):
         spot = cv2.minMaxLoc(suspicion)[3]
         cv2.circle(suspicion, spot, SIDE // 16, 0, cv2.FILLED)
-        flood = max(basin.floods((spot[0], spot[1])), key=lambda each: each.merit, default=None)
+        flood = max(flooder.floods((spot[0], spot[1])), key=lambda each: each.merit, default=None)
         if flood is None:
             continue
         index = flood.frame.within(bounds)
         suspicion[index][dilate(flood.mask, 4)] = 0
         if chance := _chance(flood.mask, chances[index], roughness[index], lab[index]):
-            yield Loss(basin, flood, np.divide(size, photograph.bounds(0)[2:])), chance
+            yield FloodedLoss(flooder, flood, np.divide(size, photograph.bounds(0)[2:])), chance
 
 
 def _chance(mask: Mask, chances: Pixels, roughness: Pixels, lab: Pixels) -> float:

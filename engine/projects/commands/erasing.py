@@ -1,12 +1,12 @@
 """Commands that take away what is proposed or marked. It stays rejected, and teaches the search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Literal
 
 from engine.errors import InputError
 from engine.imaging.marks import LOCKED, SOUND
-from engine.imaging.outlines import bounds_of, tiles_under
+from engine.imaging.outlines import Bitmap, bounds_of, tiles_under
 from engine.imaging.regions import region_at
 from engine.progress import Progress
 from engine.projects import rules
@@ -71,14 +71,27 @@ class DropBlob(Command):
 
 
 def _erasing(opened: OpenProject, shape: Brush | Loop | Area, chosen: str) -> Iterator[Edit]:
-    """On a proposal, all of `shape` is a dab of paint. On marks, only what it takes away is."""
+    """On a proposal, `shape` is a dab of paint but for the damage that is marked under it.
+
+    On marks, only what it takes away is one.
+    """
     version, outline = opened.version, outline_of(shape)
-    if version.proposal:
+    marks, tiles = version.marks, tiles_under(outline, opened.bounds)
+
+    def marked(layers: Collection[str]) -> Bitmap:
+        return rules.bitmap_of(
+            lambda rect: outline.read(rect) & marks.read(rect, layers),
+            tiles.intersection(marks.tiles(opened.bounds, layers)),
+        )
+
+    if not version.proposal:
+        layers = rules.layers_reached(version, chosen)
+        yield shape.model_copy(update={"erases": layers})
+        rejected = [] if chosen == LOCKED else rules.drawn(marked(layers))
+    elif (damage := marked(version.filled_classes)).tiles:
+        rest = rules.bitmap_of(lambda rect: outline.read(rect) & ~damage.read(rect), tiles)
+        rejected = rules.drawn(rest)
+    else:
         yield rules.teaching(version, shape, SOUND)
         return
-    marks, layers = version.marks, rules.layers_reached(version, chosen)
-    yield shape.model_copy(update={"erases": layers})
-    if chosen != LOCKED:
-        tiles = tiles_under(outline, opened.bounds).intersection(marks.tiles(opened.bounds, layers))
-        false = rules.bitmap_of(lambda rect: outline.read(rect) & marks.read(rect, layers), tiles)
-        yield from (rules.teaching(version, area, SOUND) for area in rules.drawn(false))
+    yield from (rules.teaching(version, area, SOUND) for area in rejected)

@@ -9,12 +9,14 @@ from engine.imaging.raster import dilate
 from engine.imaging.rects import Rect
 from engine.imaging.wall import Wall
 from engine.murals.marking.dabs import Dabs
+from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.marking.examples import PRESUMED_TILES
 from engine.murals.marking.finding import Finder, Query, without_specks
 from engine.murals.marking.photographs import Photograph
 from engine.murals.marking.picking import loss_at
 
 SHAPE = 200, 640  # across the edge of a tile
+BOUNDS = Rect(0, 0, *SHAPE[::-1])
 LEFT, ON_THE_SEAM, RIGHT = (90, 100), (512, 60), (400, 140)
 
 
@@ -53,6 +55,22 @@ def test_a_dab_of_paint_spares_its_like_and_is_never_found():
     taught = engine.detect(damaged, 1, sound=sound)
     assert not taught[sound].any()
     assert engine.detect(damaged, sound=sound)[:, 260:].sum() < found[:, 260:].sum() / 3
+
+
+def test_a_first_dab_of_paint_takes_only_its_like_and_adds_nothing(monkeypatch):
+    wall, dark = grainy((150, 110, 80)), disc(LEFT, 30) | disc(ON_THE_SEAM, 30)
+    wall[dark], wall[disc(RIGHT, 40)] = (90, 70, 110), (215, 205, 190)
+    suspect = dilate(dark | disc(RIGHT, 40), 1)
+    monkeypatch.setattr(
+        DamageLikelihood,
+        "_surveyed",
+        lambda self, level, tile: (
+            np.uint8(20) + np.uint8(150) * suspect[self.photograph.frame(0, tile).within(BOUNDS)]
+        ),
+    )
+    before, after = engine.detect(wall), engine.detect(wall, sound=disc(LEFT, 8))
+    assert after[disc(LEFT, 27)].mean() < 0.05 and after[disc(RIGHT, 40)].mean() > 0.95
+    assert not (after & ~before).any()
 
 
 def test_of_two_alike_one_can_be_damage_and_the_other_paint(wall):
@@ -108,6 +126,9 @@ def test_nothing_is_found_where_the_picture_is_transparent(wall):
     clear = np.dstack([wall, np.where(disc(RIGHT, 15), 0, 255).astype(np.uint8)])
     found = engine.detect(clear, damage=disc(LEFT, 5))
     assert found[disc(RIGHT, 25)].any() and not found[disc(RIGHT, 15)].any()
+    dabs = Dabs(Marks((Mark(Stroke((RIGHT,), 20)),)))
+    grown = Finder(Photograph.of(Wall.from_array(clear))).proposal(Query(growth=4), dabs)
+    assert not grown.read(BOUNDS)[disc(RIGHT, 15)].any()
 
 
 @pytest.mark.parametrize(

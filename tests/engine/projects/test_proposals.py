@@ -140,6 +140,14 @@ def test_erasing_marks_rejects_only_what_it_took_and_marking_takes_that_back(ope
     assert not marked(opened, SOUND).any()
 
 
+def test_erasing_a_proposal_does_not_call_the_marked_damage_paint(opened):
+    opened.execute(MarkStroke(points=[OTHER_GREEN], radius=20, layer=MOULD))
+    dab(opened, BLUE)
+    opened.execute(EraseLoop(points=RIGHT_HALF, layer=LOSS))
+    assert spots_in(marked(opened, MOULD)) == [OTHER_GREEN]
+    assert spots_in(marked(opened, SOUND)) == [OTHER_BLUE] and spots_in(proposed(opened)) == [BLUE]
+
+
 def test_a_search_keeps_its_lasso_as_it_is_taught_and_grown(opened):
     opened.execute(Propose(within={"points": RIGHT_HALF}))
     dab(opened, BLUE)

@@ -13,7 +13,7 @@ from engine.imaging.rects import Pixels, Rect
 from engine.murals.marking.cells import Labels, cells_of, means_by_cell
 from engine.murals.marking.detection import DamageLikelihood
 from engine.murals.marking.photographs import WEIGHTS, Photograph, lab_of
-from engine.murals.marking.shelves import TileShelf
+from engine.murals.marking.scratch_tiles import ScratchTiles
 from engine.murals.marking.spreading import edges_of, spread, steps_in
 
 OVERVIEW = 384  # px
@@ -43,7 +43,7 @@ class Cells(NamedTuple):
         return Cells(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Surveyed(NamedTuple):
+class TileFeatures(NamedTuple):
     """One tile."""
 
     labels: Labels  # each pixel's cell
@@ -51,7 +51,7 @@ class Surveyed(NamedTuple):
     cells: Cells
 
 
-class Context(NamedTuple):
+class WallSummary(NamedTuple):
     """What a photograph shows as a whole."""
 
     spread_of_colours: Pixels  # in L, a and b, so that a dull wall's small differences count
@@ -59,19 +59,19 @@ class Context(NamedTuple):
     maps: dict[str, Pixels]  # features at the overview's size
 
 
-class Survey:
+class WallFeatures:
     """The cells of a wall. A second photograph of it, the `underlay`, adds to their features."""
 
     def __init__(self, likelihood: DamageLikelihood, underlay: Photograph | None = None) -> None:
         self.likelihood = likelihood
         self._photographs = [likelihood.photograph, *([underlay] if underlay else [])]
-        self._contexts: Cache[Photograph, Context] = Cache(items=2)
-        self._shelf = TileShelf()
+        self._summaries: Cache[Photograph, WallSummary] = Cache(items=2)
+        self._tiles = ScratchTiles()
 
-    def around(self, level: int, tile: Rect) -> Surveyed:
+    def around(self, level: int, tile: Rect) -> TileFeatures:
         """A grid square and its margin."""
-        labels, edges, *rows = self._shelf.get(level, tile, lambda: self._surveyed(level, tile))
-        return Surveyed(labels, edges, Cells(*(each.astype(np.float32) for each in rows)))
+        labels, edges, *rows = self._tiles.get(level, tile, lambda: self._surveyed(level, tile))
+        return TileFeatures(labels, edges, Cells(*(each.astype(np.float32) for each in rows)))
 
     def _surveyed(self, level: int, tile: Rect) -> list[Pixels]:
         frame = self.likelihood.photograph.frame(level, tile)
@@ -82,13 +82,13 @@ class Survey:
         chance = means_by_cell(labels, chance)
         features, edges = [("chance", chance / 0.3)], []
         for photograph, lab in zip(self._photographs, labs, strict=True):
-            context = self._contexts.get(photograph, partial(_context, photograph))
+            summary = self._summaries.get(photograph, partial(_summary, photograph))
             steps = steps_in(cv2.medianBlur(lab, 3)[frame.within(seen)] * WEIGHTS)
-            edges.append(edges_of(steps, context.mean_step))
-            for name, pixels in _close_features(lab, context.spread_of_colours).items():
+            edges.append(edges_of(steps, summary.mean_step))
+            for name, pixels in _close_features(lab, summary.spread_of_colours).items():
                 part = np.ascontiguousarray(pixels[frame.within(seen)])
                 features.append((name, means_by_cell(labels, part)))
-            for name, small in context.maps.items():
+            for name, small in summary.maps.items():
                 part = photograph.part_of(small, level, frame)
                 features.append((name, means_by_cell(labels, part)))
         ways = [
@@ -117,7 +117,7 @@ def _close_features(lab: Pixels, spread_of_colours: Pixels) -> dict[str, Pixels]
     }
 
 
-def _context(photograph: Photograph) -> Context:
+def _summary(photograph: Photograph) -> WallSummary:
     lab = lab_of(photograph.overview(OVERVIEW))
     light, a, b = lab.std(axis=(0, 1))
     spread_of_colours = np.array([light + 1, *[np.hypot(a, b) / 2**0.5 + 1] * 2], np.float32)
@@ -131,4 +131,4 @@ def _context(photograph: Photograph) -> Context:
         "texture": spread(close["roughness"][..., :1], edges, side / 6, 2),
         "centre": spread(position / (0.3 * side), edges, side / 2, 4),
     }
-    return Context(spread_of_colours, mean_step, maps)
+    return WallSummary(spread_of_colours, mean_step, maps)

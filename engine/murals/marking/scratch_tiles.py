@@ -14,7 +14,7 @@ Make = Callable[[], Sequence[Pixels]]
 _Place = tuple[tuple[int, int], np.dtype[Any], tuple[int, ...]]  # in the file; the type; the shape
 
 
-class TileShelf:
+class ScratchTiles:
     """Arrays that wait in a scratch file, by level and tile."""
 
     def __init__(self) -> None:
