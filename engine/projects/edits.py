@@ -202,6 +202,8 @@ class Found(Drawing):
     tiles: tuple[PackedTile, ...]
     search: Search | None
     detector: Identifier | None  # the checksum of its weights
+    taught: bool = False  # by dabs or rejections, which may have been forgotten since
+    read_underlay: bool = False
 
 
 class Proposal(Record):

@@ -80,7 +80,8 @@ class ForgetDabs(Command):
     def edits(self, opened: OpenProject, progress: Progress) -> Iterable[Edit]:
         left, top, right, bottom = opened.bounds
         corners = (left, top), (right, top), (right, bottom), (left, bottom)
-        yield Loop(points=corners, erases=tuple(sorted(opened.version.dab_layers)))
+        if layers := opened.version.dab_layers:
+            yield Loop(points=corners, erases=tuple(sorted(layers)))
 
 
 class AcceptProposal(Command):
@@ -96,10 +97,16 @@ class AcceptProposal(Command):
         proposed, search = opened.waiting(version).whole(progress), version.proposal
         if opened.version.last is not version.last:
             raise InputError("The marks changed meanwhile; look at the proposal again.")
+        is_learned = isinstance(search, Search) and not search.like
+        taught = is_learned and any(
+            opened.damage_map.area(version.marks, each) for each in version.dab_layers
+        )
         area = Found(
             tiles=packed_tiles(proposed),
             search=search if isinstance(search, Search) else None,
             detector=checksum_of(DETECTOR) if isinstance(search, Search) else None,
+            taught=taught,
+            read_underlay=taught and opened.project.companion("underlay") is not None,
         )
         return [Proposal(), *rules.marking(version, self.layer, area, keep_verdicts=True)]
 

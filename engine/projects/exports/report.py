@@ -125,7 +125,7 @@ def _finding(job: ExportJob) -> dict[str, object]:
     names = {each.id: each.name for each in version.settings.classes}
     taken = [step.edit for step in version.steps if isinstance(step.edit, Found)]
     return {
-        "taken": [(names[e.adds[0]], e.search) for e in taken if e.tiles and e.adds[0] in names],
+        "taken": [(names[e.adds[0]], e) for e in taken if e.tiles and e.adds[0] in names],
         "detectors": sorted({each.detector for each in taken if each.detector}),
         "damage": sum(area(dab_layer(each)) for each in version.classes),
         "sound": area(SOUND),

@@ -302,7 +302,10 @@ def test_mending_gives_a_grey_wall_no_colour():
 
 
 def test_a_loose_lone_repeat_is_taken_whole_to_the_middle_of_a_deep_loss():
-    motif, worn = (blur(figure(seed, 300).astype(np.float32), 1) for seed in (0, 7))
-    wall = grainy(np.hstack([motif, figure(1, 300), 0.55 * motif + 0.45 * worn]))
+    wear = blur(np.random.default_rng(0).normal(0, 220, (300, 300, 2)).astype(np.float32), 3)
+    row = np.hstack(
+        [figure(0, 300) + wear[..., :1], figure(1, 300), figure(0, 300) + wear[..., 1:]]
+    )
+    wall = grainy(np.vstack([row, np.full_like(row, 170)]))
     mask = disc(wall.shape, 150, 150, 105)
     assert share(filled(wall, mask), "analogy") > 0.75

@@ -186,6 +186,10 @@ def test_the_report_says_how_the_marks_were_found(opened, tmp_path):
     report = export(opened, "report", tmp_path)[0].read_text("utf-8")
     assert "paint loss: sensitivity 0.4; no specks under 6 px" in report
     assert "52 px were dabbed as damage" in report and "Detector" in report
+    opened.execute(ForgetDabs())
+    (tmp_path / "later").mkdir()
+    report = export(opened, "report", tmp_path / "later")[0].read_text("utf-8")
+    assert "learned from dabs" in report and "with the second photograph" not in report
 
 
 def test_refusals_change_nothing(opened):
