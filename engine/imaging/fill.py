@@ -144,7 +144,7 @@ class Fill:
             rows, columns = np.divmod(np.flatnonzero(tile.mask), frame.width)
             rows, columns = rows + frame.top - rect.top, columns + frame.left - rect.left
             inside = (rows >= 0) & (rows < rect.height) & (columns >= 0) & (columns < rect.width)
-            rows, columns, values = rows[inside], columns[inside], tile.values[inside]
+            rows, columns, values = rows[inside], columns[inside], tile.values.compress(inside, 0)
             pixels[rows, columns, : values.shape[1]] = values
             if wall.has_alpha and values.shape[1] == wall.colour.channels:
                 alpha = pixels[..., wall.colour.channels]

@@ -11,6 +11,7 @@ from engine.imaging.fill import Fill
 from engine.imaging.marks import Marks
 from engine.imaging.origins import provenance_of
 from engine.imaging.outlines import Point
+from engine.imaging.provenance import Method
 from engine.imaging.steering import Source
 from engine.imaging.wall import Wall
 from engine.murals.filling.cloning import Cloner
@@ -73,13 +74,15 @@ class FillPipeline:
 
     def load(self, model: str | Path) -> Restorer:
         """The restorer for `model`, which is loaded on first use."""
-        key = model, method_of(model, self._compute)
-        return self._restorers.get(
-            key, lambda: Restorer(self.wall, painter_for(model, self._compute))
-        )
+        return self._restorer(model, method_of(model, self._compute))
 
     def model_fill(self, marks: Marks, model: str | Path, progress: Progress = unwatched) -> Fill:
         """The first stage alone: what `model` makes of the marks, guides and sources."""
         method = method_of(model, self._compute)
-        fill = self.load(model).restore(marks.as_mask(), progress)
+        fill = self._restorer(model, method).restore(marks.as_mask(), progress)
         return self._credits.added_to(fill, marks, method, bool(resolved(model).texture))
+
+    def _restorer(self, model: str | Path, method: Method) -> Restorer:
+        return self._restorers.get(
+            (model, method), lambda: Restorer(self.wall, painter_for(model, self._compute))
+        )

@@ -1,9 +1,10 @@
 """The one rule for cached work: it is stale once its inputs differ in the part that it read."""
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from engine.caching import Cache, Key
+from engine.caching import Cache, Key, bytes_in
 from engine.imaging.fill import Fill
 from engine.imaging.marks import Marks
 from engine.imaging.rects import Rect
@@ -29,24 +30,36 @@ class Reaching(Protocol):
 Work = TypeVar("Work", bound=Reaching)
 
 
+@dataclass
+class _Entry(Generic[Work]):
+    work: Work
+    marks: Marks  # the latest that it is known to agree with
+
+    @property
+    def nbytes(self) -> int:
+        return bytes_in(self.work)
+
+
 class ReachCache(Generic[Key, Work]):
-    """For work whose inputs cannot be part of its key: they are kept beside it, and compared."""
+    """For work whose inputs cannot be part of its key: they are compared when it is asked for."""
 
     def __init__(self, marks: Callable[[], Marks], megabytes: int) -> None:
         self._marks = marks
-        self._entries: Cache[Key, tuple[Work, Hashable]] = Cache(megabytes=megabytes)
+        self._entries: Cache[Key, _Entry[Work]] = Cache(megabytes=megabytes)
 
     def current(self, key: Key) -> Work | None:
         """The work kept under `key`, unless it is stale."""
         entry = self._entries.peek(key)
-        return entry[0] if entry and self._is_current(entry) else None
+        return entry.work if entry and self._is_current(entry) else None
 
     def get(self, key: Key, make: Callable[[], Work]) -> Work:
         """The same, or else what `make` returns."""
-        return self._entries.get(key, lambda: self._entry(make()), self._is_current)[0]
+        return self._entries.get(key, lambda: _Entry(make(), self._marks()), self._is_current).work
 
-    def _entry(self, work: Work) -> tuple[Work, Hashable]:
-        return work, inputs_within([work.reach], self._marks())
-
-    def _is_current(self, entry: tuple[Work, Hashable]) -> bool:
-        return entry[1] == self._entry(entry[0])[1]
+    def _is_current(self, entry: _Entry[Work]) -> bool:
+        marks, reach = self._marks(), [entry.work.reach]
+        if entry.marks is not marks and inputs_within(reach, entry.marks) == inputs_within(
+            reach, marks
+        ):
+            entry.marks = marks
+        return entry.marks is marks

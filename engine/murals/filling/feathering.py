@@ -26,7 +26,9 @@ class Feathered:
         left, top, right, bottom = self.frame
         inside = np.flatnonzero((xs >= left) & (xs < right) & (ys >= top) & (ys < bottom))
         ys, xs = ys[inside], xs[inside]
-        weights = (_ramp(xs, tile.left, tile.right) * _ramp(ys, tile.top, tile.bottom))[:, None]
+        across = _ramp(np.arange(left, right), tile.left, tile.right)
+        down = _ramp(np.arange(top, bottom), tile.top, tile.bottom)
+        weights = (across.take(xs - left) * down.take(ys - top))[:, None]
         index = (ys - top) * self.frame.width + xs - left
         proposed = np.hstack([weights * values.take(inside, axis=0), weights])
         self._sums[index] = self._sums.take(index, axis=0) + proposed
