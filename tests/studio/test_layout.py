@@ -142,3 +142,15 @@ def test_on_a_phone_the_wall_stays_in_sight_of_the_panels_tools(page, picture, t
     page.locator("footer").scroll_into_view_if_needed()
     expect(page.locator("#stage")).to_be_in_viewport(ratio=0.99)
     assert page.evaluate(HARD_TO_SEE, "#loss-finish, #lock, #status button") == []
+
+
+def test_the_controls_for_finding_stay_put_as_tools_are_chosen(page, tmp_path, picture):
+    Image.fromarray(picture).save(tmp_path / "wall.png")
+    open_wall(page, tmp_path / "wall.png")
+    step(page, "mark")
+    controls = [page.get_by_role("button", name="This is damage"), page.locator("#smallest")]
+    before = [each.bounding_box() for each in controls]
+    page.get_by_role("button", name="This is paint").click()
+    page.mouse.click(*on_stage(page, 0, 0))
+    expect(page.locator("#forget-dabs")).to_be_visible()
+    assert [each.bounding_box() for each in controls] == before

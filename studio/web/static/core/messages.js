@@ -26,7 +26,8 @@ export function notify(text) {
 
 /** @param {string[]} lost what an export lacks of its original */
 export function notifyLost(lost) {
-  if (lost.length) notify(t("The result could not keep: {0}.", lost.map((each) => t(each)).join(", ")));
+  if (lost.length)
+    notify(t("The file is ready, but without this part of the original: {0}.", lost.map((each) => t(each)).join(", ")));
 }
 
 /**

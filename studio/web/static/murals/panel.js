@@ -48,8 +48,8 @@ const STEPS = {
   mark: {
     label: () => t("Mark"),
     sections: () => [
+      findingSection(), // first, or its buttons would move whenever another tool is chosen
       railSection(),
-      findingSection(),
       moreTools("mark"),
       marksSection(),
       maskSection(),

@@ -140,11 +140,11 @@ export const findingSection = () =>
     t("Let the studio look"),
     hint(t("It proposes the damage, and learns from your dabs. Nothing is marked until you add it.")),
     h("div.buttons", {}, actionButton(DETECT), toolbox.buttons("mark/find")),
-    toolbox.options("mark/find"),
     h("div.buttons", {}, toolbox.buttons("mark/dab")),
-    toolbox.options("mark/dab"),
     labelled(t("Sensitivity"), setting("sensitivity", 1, 0.05)),
     labelled(t("Drop specks under {0} px", finding.smallest), setting("smallest", LARGEST_SPECK, 1)),
+    toolbox.options("mark/find"),
+    toolbox.options("mark/dab"),
     project().dabbed &&
       h(
         "div.buttons",
