@@ -58,8 +58,8 @@ class ReachCache(Generic[Key, Work]):
 
     def _is_current(self, entry: _Entry[Work]) -> bool:
         marks, reach = self._marks(), [entry.work.reach]
-        if entry.marks is not marks and inputs_within(reach, entry.marks) == inputs_within(
-            reach, marks
-        ):
+        if entry.marks is not marks:
+            if inputs_within(reach, entry.marks) != inputs_within(reach, marks):
+                return False
             entry.marks = marks
-        return entry.marks is marks
+        return True

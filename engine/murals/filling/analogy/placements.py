@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.imaging.rects import Mask, Pixels
+from engine.imaging.outlines import Point
+from engine.imaging.rects import Mask, Pixels, Rect
 
 Placement = NDArray[np.float64]
 Points = NDArray[Any]  # … × (x, y)
@@ -44,6 +45,13 @@ def enlarged(placement: Placement, factor: float) -> Placement:
 def placed(placement: Placement, points: ArrayLike) -> Points:
     """Where `points` go."""
     return np.asarray(points) @ placement[:2, :2].T + placement[:2, 2]
+
+
+def placed_corners(placement: Placement, rect: Rect) -> list[Point]:
+    """Where the corners of `rect` go."""
+    left, top, right, bottom = rect
+    corners = [(left, top), (right, top), (left, bottom), (right, bottom)]
+    return [(x, y) for x, y in placed(placement, corners).tolist()]
 
 
 def points_in(mask: Mask) -> Points:

@@ -24,6 +24,7 @@ from engine.murals.filling.analogy.placements import (
     Placement,
     enlarged,
     placed,
+    placed_corners,
     shift,
     turn,
 )
@@ -72,9 +73,8 @@ class Planner:
     def searched(self) -> Rect:
         """The part of the reduced wall that it may borrow from: all, unless that is very large."""
         if isinstance(self.choice, Source):
-            left, top, right, bottom = self.frame.grown(SLACK + MARGIN)
-            corners = [(left, top), (right, top), (left, bottom), (right, bottom)]
-            return bounds_of(placed(self._aim(self.choice), corners).tolist()) & self.bounds
+            corners = placed_corners(self._aim(self.choice), self.frame.grown(SLACK + MARGIN))
+            return bounds_of(corners) & self.bounds
         middle = np.reshape(self.frame, (2, 2)).mean(axis=0)
         if areas := [r for s in self.samplings if s.allowed for r in s.area.footprint()]:
             nearest = [middle.clip(*np.reshape(r, (2, 2)) / self.loss.factor) for r in areas]

@@ -19,6 +19,7 @@ from engine.murals.filling.analogy.placements import (
     Placement,
     Points,
     placed,
+    placed_corners,
     points_in,
     sampled,
     shift,
@@ -49,9 +50,8 @@ class Loan(NamedTuple):
     @property
     def source(self) -> Rect:
         """The part of the reduced wall that it may read."""
-        left, top, right, bottom = Rect.of_marked(self.own, self.frame)
-        corners = [(left, top), (right, top), (left, bottom), (right, bottom)]
-        return bounds_of(placed(self.placement, corners).tolist(), OVERRUN)
+        own = Rect.of_marked(self.own, self.frame)
+        return bounds_of(placed_corners(self.placement, own), OVERRUN)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ ALL_ROUND = 0.3, 0.42  # agreement in the middling sector, over which trust rise
 SOMEWHERE = 0.12, 0.2  # the same for the agreement of one that is borne out
 BORNE_OUT = 0.35, 0.55  # and for its agreement with the other, in the hole
 ONE_SIDED = 0.6  # so much more is asked if none of the rim is paint
-LEAD = 0.12, 0.2  # in that agreement, over every other part of the wall
+LEAD = 0.12, 0.2  # in agreement all round, over every other part of the wall
 BROKEN, MOST_BROKEN = 45, (0.15, 0.22)  # levels from a band; and the share of the hole that is so
 WITNESSES = 6  # the likeliest candidates, which are compared with each other
 
